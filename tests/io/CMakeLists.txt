@@ -1,6 +1,6 @@
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 wayberm_c_tests(wayberm::io PkgConfig::wayberm_stb PkgConfig::wayberm_jansson PkgConfig::ZLIB)
-add_library(export_test_support OBJECT glb.c export_bench.c)
+add_library(export_test_support OBJECT glb.c export_fixture.c)
 wayberm_configure(export_test_support)
 target_link_libraries(export_test_support PUBLIC wayberm_test_support wayberm::io wayberm::lua PkgConfig::wayberm_jansson)
 foreach(name IN ITEMS export game_export network_json simplified_export tiled_export)

@@ -1,6 +1,6 @@
 /* Scenes, exported and read back. */
 #include "base/maths/vector.h"
-#include "export_bench.h"
+#include "export_fixture.h"
 #include "registry/color.h"
 #include "support/scratch.h"
 #include "support/testing.h"
@@ -13,9 +13,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const glb *export_of(bench *b, const char *scene) {
-    build(b, scene);
-    return export_with(b, (wbm_export_desc){.pattern_size = 64});
+static const glb *export_of(fixture *fx, const char *scene) {
+    build(fx, scene);
+    return export_with(fx, (wbm_export_desc){.pattern_size = 64});
 }
 
 static const glb_node *node_of_kind(const glb *file, const char *kind) {
@@ -53,37 +53,37 @@ static void every_mesh_says_its_kind(void **state) {
 static void an_empty_world_is_a_sound_file(void **state) { assert_int_equal(export_of(*state, "")->node_count, 0); }
 
 static void meshes_share_their_vertices_to_the_bit_far_from_the_origin(void **state) {
-    bench *b = *state;
-    build(b, "world:terrain { cell = 0.75, height = f.perlin { wavelength = 30 } * 0.01 }\n"
-             "local first = road({}, { { 9e6 + 0.3, 0, 0.1 }, { 9e6 + 3000, 0, 0.1 } })\n"
-             "world:road { profile = first.profile, after = first, points = { { 9e6 + 3100.3, 0, 0.1 } } }");
-    glb_survey survey = glb_survey_of(export_with(b, (wbm_export_desc){{9e6, -3, 9e6 + 3120, 3}, 2}), "surface");
+    fixture *fx = *state;
+    build(fx, "world:terrain { cell = 0.75, height = f.perlin { wavelength = 30 } * 0.01 }\n"
+              "local first = road({}, { { 9e6 + 0.3, 0, 0.1 }, { 9e6 + 3000, 0, 0.1 } })\n"
+              "world:road { profile = first.profile, after = first, points = { { 9e6 + 3100.3, 0, 0.1 } } }");
+    glb_survey survey = glb_survey_of(export_with(fx, (wbm_export_desc){{9e6, -3, 9e6 + 3120, 3}, 2}), "surface");
     assert_true(survey.nodes >= 2);
     assert_near(survey.open_length, 2 * (3100 + 6), 1e-2);
-    survey = glb_survey_of(&b->file, "terrain");
+    survey = glb_survey_of(&fx->file, "terrain");
     assert_true(survey.nodes >= 32);
     assert_int_equal(survey.open_edges, 2 * (1040 + 2));
 }
 
 static void area_and_lod_choose_the_cells_and_the_roads(void **state) {
-    bench *b = *state;
-    build(b, "world:terrain { height = f.x / 100 } road({}, { { 500, 0 }, { 520, 0 } })");
-    const glb_survey ground = glb_survey_of(export_with(b, (wbm_export_desc){{-10, -1, 13, 7}, 2}), "terrain");
+    fixture *fx = *state;
+    build(fx, "world:terrain { height = f.x / 100 } road({}, { { 500, 0 }, { 520, 0 } })");
+    const glb_survey ground = glb_survey_of(export_with(fx, (wbm_export_desc){{-10, -1, 13, 7}, 2}), "terrain");
     assert_at(ground.bounds.low, -12, -0.12, -4);
     assert_at(ground.bounds.high, 16, 0.16, 8);
     assert_int_equal(ground.triangles, 2 * 7 * 3);
-    assert_int_equal(glb_survey_of(&b->file, "surface").nodes, 0);
+    assert_int_equal(glb_survey_of(&fx->file, "surface").nodes, 0);
 
-    assert_fails(wbm_export_gltf(b->snapshot, &(wbm_export_desc){{5, 0, 5, 9}}, "b.glb", &error), WBM_ERROR_INVALID,
+    assert_fails(wbm_export_gltf(fx->snapshot, &(wbm_export_desc){{5, 0, 5, 9}}, "b.glb", &error), WBM_ERROR_INVALID,
                  "area: {5, 0, 5, 9} is empty");
-    assert_fails(wbm_export_gltf(b->snapshot, &(wbm_export_desc){.lod = 21}, "b.glb", &error), WBM_ERROR_INVALID,
+    assert_fails(wbm_export_gltf(fx->snapshot, &(wbm_export_desc){.lod = 21}, "b.glb", &error), WBM_ERROR_INVALID,
                  "lod");
 }
 
 static void no_normal_points_against_its_triangle_on_the_roughest_ground(void **state) {
-    bench *b = *state;
-    build(b, "world:terrain { height = f.perlin { wavelength = 1.3 } * 50 }");
-    const glb *file = export_with(b, (wbm_export_desc){{0, 0, 24, 24}});
+    fixture *fx = *state;
+    build(fx, "world:terrain { height = f.perlin { wavelength = 1.3 } * 50 }");
+    const glb *file = export_with(fx, (wbm_export_desc){{0, 0, 24, 24}});
     const json_t *primitive = glb_get(glb_primitives(file, node_of_kind(file, "terrain")), "0");
     for (size_t i = 0; i < glb_count(file, primitive, "indices"); i += 3) {
         wbm_vec3 p[3], normals = {0};
@@ -124,12 +124,12 @@ static uint8_t *pixels_of(const glb *file, const json_t *material, int *width) {
 }
 
 static void a_texture_is_inside_once_and_repeats_by_its_tile(void **state) {
-    bench *b = *state;
+    fixture *fx = *state;
     static const uint8_t pixels[] = {1, 2, 3, 255, 4, 5, 6, 0};
-    assert_ok(wbm_png_write(b->test.context, "t.png", 2, 1, pixels, &error));
+    assert_ok(wbm_png_write(fx->test.context, "t.png", 2, 1, pixels, &error));
     const glb *file =
-        export_of(b, "local m = wb.material { name = 'm', texture = 't.png', normal_map = 't.png', tile = 4 }\n"
-                     "road { surfaces = { { material = m, points = { { 0, 0 }, { 3, 0 } } } } }");
+        export_of(fx, "local m = wb.material { name = 'm', texture = 't.png', normal_map = 't.png', tile = 4 }\n"
+                      "road { surfaces = { { material = m, points = { { 0, 0 }, { 3, 0 } } } } }");
     assert_int_equal(json_array_size(glb_get(file->json, "images")), 1);
     const json_t *material = glb_named(file, "materials", "m");
     int width;
@@ -188,9 +188,9 @@ static void assert_ground_repeats_every(const glb *file, double metres) {
 }
 
 static void materials_of_one_pattern_share_its_maps_and_keep_their_colours(void **state) {
-    bench *b = *state;
-    build(b, LAWNS);
-    const glb *file = export_with(b, (wbm_export_desc){lawns});
+    fixture *fx = *state;
+    build(fx, LAWNS);
+    const glb *file = export_with(fx, (wbm_export_desc){lawns});
     assert_int_equal(json_array_size(glb_get(file->json, "images")), 3);
     assert_ground_repeats_every(file, 4);
 
@@ -221,33 +221,34 @@ static void materials_of_one_pattern_share_its_maps_and_keep_their_colours(void 
 }
 
 static void patterns_may_be_smaller_or_left_out(void **state) {
-    bench *b = *state;
-    build(b, LAWNS);
-    const glb *file = export_with(b, (wbm_export_desc){lawns, .pattern_size = 32});
+    fixture *fx = *state;
+    build(fx, LAWNS);
+    const glb *file = export_with(fx, (wbm_export_desc){lawns, .pattern_size = 32});
     int side;
     free(pixels_of(file, glb_named(file, "materials", "lawn"), &side));
     assert_int_equal(side, 32);
 
-    file = export_with(b, (wbm_export_desc){lawns, .no_patterns = true});
+    file = export_with(fx, (wbm_export_desc){lawns, .no_patterns = true});
     assert_null(glb_get(file->json, "images"));
     assert_near(glb_number(glb_named(file, "materials", "lawn"), "pbrMetallicRoughness/baseColorFactor/1"),
                 pow((0x80 / 255.0 + 0.055) / 1.055, 2.4), 1e-6);
     assert_ground_repeats_every(file, 1);
-    assert_fails(wbm_export_gltf(b->snapshot, &(wbm_export_desc){.pattern_size = 100}, "b.glb", &error),
+    assert_fails(wbm_export_gltf(fx->snapshot, &(wbm_export_desc){.pattern_size = 100}, "b.glb", &error),
                  WBM_ERROR_INVALID, "pattern_size: must be a power of two");
 }
 
 static void running_out_of_memory_among_the_pictures_is_reported(void **state) {
-    bench *b = *state;
-    build(b, "road { surfaces = { { material = red:with { pattern = 'window' }, points = { { 0, 0 }, { 3, 0 } } } } }");
+    fixture *fx = *state;
+    build(fx,
+          "road { surfaces = { { material = red:with { pattern = 'window' }, points = { { 0, 0 }, { 3, 0 } } } } }");
     const wbm_export_desc desc = {.pattern_size = 16};
-    assert_ok(wbm_export_gltf(b->snapshot, &desc, "good.glb", &error));
-    for (long refused = 1; b->test.heap.calls >= b->test.heap.refuse_call; refused++) {
-        b->test.heap.refuse_call = b->test.heap.calls + refused;
-        const wbm_status status = wbm_export_gltf(b->snapshot, &desc, "a.glb", NULL);
+    assert_ok(wbm_export_gltf(fx->snapshot, &desc, "good.glb", &error));
+    for (long refused = 1; fx->test.heap.calls >= fx->test.heap.refuse_call; refused++) {
+        fx->test.heap.refuse_call = fx->test.heap.calls + refused;
+        const wbm_status status = wbm_export_gltf(fx->snapshot, &desc, "a.glb", NULL);
         assert_true(status == WBM_OK ? scratch_same("a.glb", "good.glb") : status == WBM_ERROR_MEMORY);
     }
-    b->test.heap.refuse_call = 0;
+    fx->test.heap.refuse_call = 0;
 }
 
 /* Checks that red gives way to blue between two values of x, and gives how many vertices are a mixture. */
@@ -273,15 +274,16 @@ static int check_fade(const glb *file, const char *kind, double from, double to)
 }
 
 static void layers_and_transitions_have_their_colours(void **state) {
-    bench *b = *state;
-    build(b, "world:terrain { layers = { { material = red }, { material = blue, where = f.above(f.x, 10, 8) } } }");
-    assert_true(check_fade(export_with(b, (wbm_export_desc){{0, 0, 20, 2}}), "terrain", 6, 14) > 0);
+    fixture *fx = *state;
+    build(fx, "world:terrain { layers = { { material = red }, { material = blue, where = f.above(f.x, 10, 8) } } }");
+    assert_true(check_fade(export_with(fx, (wbm_export_desc){{0, 0, 20, 2}}), "terrain", 6, 14) > 0);
     export_of(
-        b, "-- Only loose ground blends.\n"
-           "red, blue = red:with { grip = 0.5 }, blue:with { grip = 0.5 }\n"
-           "local other = profile { role = 'a', surfaces = { { material = blue, points = { { 0, 0 }, { 5, 0 } } } } }\n"
-           "road({ role = 'a' }, { { 0, 0, 0 }, { 60, 0, 0, profile = other, transition = 40 }, { 80, 0, 0 } })");
-    assert_true(check_fade(&b->file, "surface", 20, 60) > 0);
+        fx,
+        "-- Only loose ground blends.\n"
+        "red, blue = red:with { grip = 0.5 }, blue:with { grip = 0.5 }\n"
+        "local other = profile { role = 'a', surfaces = { { material = blue, points = { { 0, 0 }, { 5, 0 } } } } }\n"
+        "road({ role = 'a' }, { { 0, 0, 0 }, { 60, 0, 0, profile = other, transition = 40 }, { 80, 0, 0 } })");
+    assert_true(check_fade(&fx->file, "surface", 20, 60) > 0);
 }
 
 static void copies_share_a_mesh_and_a_reflected_one_is_not_inside_out(void **state) {
@@ -300,14 +302,14 @@ static void copies_share_a_mesh_and_a_reflected_one_is_not_inside_out(void **sta
 }
 
 static void any_pose_of_an_object_survives_as_nodes(void **state) {
-    bench *b = *state;
-    build(b, "");
+    fixture *fx = *state;
+    build(fx, "");
     wbm_instance copy = {.transform = {{2, 0.5, 0}, {0, 1, 0}, {0.3, 0.1, -3}, {10, 20, 30}}};
     const wbm_model_desc box = {.parts = &(wbm_part_desc){.box = {1, 1, 1}}, .part_count = 1};
-    assert_ok(wbm_model_create(b->test.registry, &box, &copy.model, &error));
+    assert_ok(wbm_model_create(fx->test.registry, &box, &copy.model, &error));
     for (int turn = 0; turn < 8; turn++) {
         const wbm_transform got =
-            node_of_kind(export_with(b, (wbm_export_desc){.instances = &copy, .instance_count = 1}), "model")->pose;
+            node_of_kind(export_with(fx, (wbm_export_desc){.instances = &copy, .instance_count = 1}), "model")->pose;
         const wbm_transform *t = &copy.transform;
         assert_at(got.x, t->x.x, t->x.y, t->x.z);
         assert_at(got.y, t->y.x, t->y.y, t->y.z);
@@ -316,7 +318,7 @@ static void any_pose_of_an_object_survives_as_nodes(void **state) {
         const wbm_transform spin = wbm_transform_make((wbm_vec3){0}, (wbm_vec3){70, 180, 45}, (wbm_vec3){1, 1, -1});
         copy.transform = wbm_transform_compose(&spin, t);
     }
-    wbm_resource_release(b->test.registry, copy.model.id);
+    wbm_resource_release(fx->test.registry, copy.model.id);
 }
 
 static void a_spot_shines_along_its_nodes_minus_z(void **state) {
@@ -340,9 +342,9 @@ static void a_spot_shines_along_its_nodes_minus_z(void **state) {
 }
 
 static void a_river_falls_with_its_valley(void **state) {
-    bench *b = *state;
-    build(b, "world:terrain { height = f.x / -10 } world:river { points = { { 0, 0 }, { 100, 0 } }, width = 10 }");
-    const glb_survey river = glb_survey_of(export_with(b, (wbm_export_desc){{-20, -20, 120, 20}}), "sheet");
+    fixture *fx = *state;
+    build(fx, "world:terrain { height = f.x / -10 } world:river { points = { { 0, 0 }, { 100, 0 } }, width = 10 }");
+    const glb_survey river = glb_survey_of(export_with(fx, (wbm_export_desc){{-20, -20, 120, 20}}), "sheet");
     /* It lies 0.9 m under the ground, and reaches a cell and a half into its banks. */
     assert_near(river.bounds.high.y, -0.9, 1e-3);
     assert_near(river.bounds.low.y, -10.9, 1e-3);
@@ -350,11 +352,11 @@ static void a_river_falls_with_its_valley(void **state) {
 }
 
 static void a_sea_covers_the_area_and_scatter_stands_on_the_ground_within_it(void **state) {
-    bench *b = *state;
-    build(b, "local rock = wb.model { parts = { { box = { 1, 1, 1 } } } }\n"
-             "world:terrain { height = f.x / 10, scatter = { { model = rock, density = 0.1 } } }\n"
-             "world:water { level = 1 }");
-    const glb *file = export_with(b, (wbm_export_desc){{0, -20, 50, 20}});
+    fixture *fx = *state;
+    build(fx, "local rock = wb.model { parts = { { box = { 1, 1, 1 } } } }\n"
+              "world:terrain { height = f.x / 10, scatter = { { model = rock, density = 0.1 } } }\n"
+              "world:water { level = 1 }");
+    const glb *file = export_with(fx, (wbm_export_desc){{0, -20, 50, 20}});
     const glb_survey sea = glb_survey_of(file, "sheet");
     assert_at(sea.bounds.low, 0, 1, -20);
     assert_at(sea.bounds.high, 50, 1, 20);
@@ -383,40 +385,40 @@ static bool refuse(void *user, size_t done, size_t total) {
 }
 
 static void a_failure_leaves_the_old_file_and_nothing_else(void **state) {
-    bench *b = *state;
-    build(b, EVERYTHING);
+    fixture *fx = *state;
+    build(fx, EVERYTHING);
     wbm_export_desc desc = {{0, -8, 20, 8}, .no_patterns = true};
-    assert_ok(wbm_export_gltf(b->snapshot, &desc, "good.glb", &error));
-    assert_ok(wbm_export_gltf(b->snapshot, &desc, "a.glb", &error));
+    assert_ok(wbm_export_gltf(fx->snapshot, &desc, "good.glb", &error));
+    assert_ok(wbm_export_gltf(fx->snapshot, &desc, "a.glb", &error));
 #ifndef _WIN32
-    assert_fails(wbm_export_gltf(b->snapshot, &desc, "/dev/full", &error), WBM_ERROR_FILE,
+    assert_fails(wbm_export_gltf(fx->snapshot, &desc, "/dev/full", &error), WBM_ERROR_FILE,
                  "cannot write \"/dev/full\"");
 #endif
 
-    const long before = atomic_load(&b->test.heap.calls);
-    assert_ok(wbm_export_gltf(b->snapshot, &desc, NULL_DEVICE, &error));
-    const long calls = atomic_load(&b->test.heap.calls) - before;
+    const long before = atomic_load(&fx->test.heap.calls);
+    assert_ok(wbm_export_gltf(fx->snapshot, &desc, NULL_DEVICE, &error));
+    const long calls = atomic_load(&fx->test.heap.calls) - before;
     int failures = 0;
     for (long call = 1; call <= calls; call++) {
-        atomic_store(&b->test.heap.refuse_call, atomic_load(&b->test.heap.calls) + call);
-        const wbm_status status = wbm_export_gltf(b->snapshot, &desc, "a.glb", NULL);
+        atomic_store(&fx->test.heap.refuse_call, atomic_load(&fx->test.heap.calls) + call);
+        const wbm_status status = wbm_export_gltf(fx->snapshot, &desc, "a.glb", NULL);
         assert_true(status == WBM_OK || status == WBM_ERROR_MEMORY);
         assert_true(scratch_same("a.glb", "good.glb"));
         failures += status != WBM_OK;
     }
-    atomic_store(&b->test.heap.refuse_call, 0);
+    atomic_store(&fx->test.heap.refuse_call, 0);
     assert_true(failures > 10);
 
     desc.progress.report = refuse;
-    assert_fails(wbm_export_gltf(b->snapshot, &desc, "a.glb", &error), WBM_ERROR_CANCELLED, "");
+    assert_fails(wbm_export_gltf(fx->snapshot, &desc, "a.glb", &error), WBM_ERROR_CANCELLED, "");
     assert_true(scratch_same("a.glb", "good.glb"));
     assert_int_equal(scratch_count(), 3);
 }
 
 static void a_file_too_large_for_memory_goes_through_the_disk_unharmed(void **state) {
-    bench *b = *state;
-    build(b, "world:terrain { height = f.z / 8 }");
-    const glb *file = export_with(b, (wbm_export_desc){{0, 0, 64, 64 * 40}});
+    fixture *fx = *state;
+    build(fx, "world:terrain { height = f.z / 8 }");
+    const glb *file = export_with(fx, (wbm_export_desc){{0, 0, 64, 64 * 40}});
     assert_true(glb_number(file->json, "buffers/0/byteLength") > 5e6);
     for (const glb_node *node = file->nodes; node < file->nodes + file->node_count; node++) {
         if (!node->kind[0]) continue;
@@ -428,10 +430,10 @@ static void a_file_too_large_for_memory_goes_through_the_disk_unharmed(void **st
 }
 
 static void a_raw_heightmap_has_the_terrains_vertices_from_the_north_west(void **state) {
-    bench *b = *state;
-    build(b, "world:terrain { height = f.x + f.z * 2 }");
+    fixture *fx = *state;
+    build(fx, "world:terrain { height = f.x + f.z * 2 }");
     wbm_heightmap_layout layout;
-    assert_ok(wbm_export_heightmap(b->snapshot, &(wbm_export_desc){{-70, -3, 70, 66}}, "a.R16", &layout, &error));
+    assert_ok(wbm_export_heightmap(fx->snapshot, &(wbm_export_desc){{-70, -3, 70, 66}}, "a.R16", &layout, &error));
     size_t size;
     uint16_t *samples = (uint16_t *)scratch_read("a.R16", &size);
     assert_int_equal(size, 2 * 141 * 70);
@@ -441,11 +443,11 @@ static void a_raw_heightmap_has_the_terrains_vertices_from_the_north_west(void *
         for (int i = 0; i < 141; i++) assert_near(samples[j * 141 + i], (i + 2 * j) * 65535.0 / 278, 0.51);
     }
     free(samples);
-    build(b, "");
-    assert_fails(wbm_export_heightmap(b->snapshot, NULL, "a.png", NULL, &error), WBM_ERROR_INVALID, "no terrain");
+    build(fx, "");
+    assert_fails(wbm_export_heightmap(fx->snapshot, NULL, "a.png", NULL, &error), WBM_ERROR_INVALID, "no terrain");
 }
 
-#define bench_test(function) cmocka_unit_test_setup_teardown(function, open_bench, close_bench)
+#define fixture_test(function) cmocka_unit_test_setup_teardown(function, open_fixture, close_fixture)
 
 static bool give_up(void *reports, size_t done, size_t total) {
     assert_true(done < total);
@@ -453,42 +455,42 @@ static bool give_up(void *reports, size_t done, size_t total) {
 }
 
 static void a_cancelled_opendrive_export_leaves_the_old_file(void **state) {
-    bench *b = *state;
-    build(b, "road {} road({}, { { 0, 0, 50 }, { 20, 0, 50 } })");
+    fixture *fx = *state;
+    build(fx, "road {} road({}, { { 0, 0, 50 }, { 20, 0, 50 } })");
     scratch_write("a.xodr", "old");
     scratch_write("old", "old");
     const wbm_export_desc desc = {.progress = {give_up, &(int){0}}};
-    assert_fails(wbm_export_opendrive(b->snapshot, &desc, "a.xodr", NULL, NULL, &error), WBM_ERROR_CANCELLED, "");
+    assert_fails(wbm_export_opendrive(fx->snapshot, &desc, "a.xodr", NULL, NULL, &error), WBM_ERROR_CANCELLED, "");
     assert_true(scratch_same("a.xodr", "old"));
     assert_int_equal(scratch_count(), 3);
-    assert_ok(wbm_export_opendrive(b->snapshot, NULL, "a.xodr", NULL, NULL, &error));
+    assert_ok(wbm_export_opendrive(fx->snapshot, NULL, "a.xodr", NULL, NULL, &error));
     assert_false(scratch_same("a.xodr", "old"));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        bench_test(every_mesh_says_its_kind),
-        bench_test(an_empty_world_is_a_sound_file),
-        bench_test(meshes_share_their_vertices_to_the_bit_far_from_the_origin),
-        bench_test(area_and_lod_choose_the_cells_and_the_roads),
-        bench_test(no_normal_points_against_its_triangle_on_the_roughest_ground),
-        bench_test(a_material_keeps_its_name_and_is_linear),
-        bench_test(a_texture_is_inside_once_and_repeats_by_its_tile),
-        bench_test(leaves_are_cut_out_by_a_picture_of_their_own),
-        bench_test(materials_of_one_pattern_share_its_maps_and_keep_their_colours),
-        bench_test(patterns_may_be_smaller_or_left_out),
-        bench_test(running_out_of_memory_among_the_pictures_is_reported),
-        bench_test(layers_and_transitions_have_their_colours),
-        bench_test(copies_share_a_mesh_and_a_reflected_one_is_not_inside_out),
-        bench_test(any_pose_of_an_object_survives_as_nodes),
-        bench_test(a_spot_shines_along_its_nodes_minus_z),
-        bench_test(a_river_falls_with_its_valley),
-        bench_test(a_sea_covers_the_area_and_scatter_stands_on_the_ground_within_it),
-        bench_test(the_order_of_adding_leaves_no_trace),
-        bench_test(a_failure_leaves_the_old_file_and_nothing_else),
-        bench_test(a_file_too_large_for_memory_goes_through_the_disk_unharmed),
-        bench_test(a_raw_heightmap_has_the_terrains_vertices_from_the_north_west),
-        bench_test(a_cancelled_opendrive_export_leaves_the_old_file),
+        fixture_test(every_mesh_says_its_kind),
+        fixture_test(an_empty_world_is_a_sound_file),
+        fixture_test(meshes_share_their_vertices_to_the_bit_far_from_the_origin),
+        fixture_test(area_and_lod_choose_the_cells_and_the_roads),
+        fixture_test(no_normal_points_against_its_triangle_on_the_roughest_ground),
+        fixture_test(a_material_keeps_its_name_and_is_linear),
+        fixture_test(a_texture_is_inside_once_and_repeats_by_its_tile),
+        fixture_test(leaves_are_cut_out_by_a_picture_of_their_own),
+        fixture_test(materials_of_one_pattern_share_its_maps_and_keep_their_colours),
+        fixture_test(patterns_may_be_smaller_or_left_out),
+        fixture_test(running_out_of_memory_among_the_pictures_is_reported),
+        fixture_test(layers_and_transitions_have_their_colours),
+        fixture_test(copies_share_a_mesh_and_a_reflected_one_is_not_inside_out),
+        fixture_test(any_pose_of_an_object_survives_as_nodes),
+        fixture_test(a_spot_shines_along_its_nodes_minus_z),
+        fixture_test(a_river_falls_with_its_valley),
+        fixture_test(a_sea_covers_the_area_and_scatter_stands_on_the_ground_within_it),
+        fixture_test(the_order_of_adding_leaves_no_trace),
+        fixture_test(a_failure_leaves_the_old_file_and_nothing_else),
+        fixture_test(a_file_too_large_for_memory_goes_through_the_disk_unharmed),
+        fixture_test(a_raw_heightmap_has_the_terrains_vertices_from_the_north_west),
+        fixture_test(a_cancelled_opendrive_export_leaves_the_old_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

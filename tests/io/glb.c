@@ -108,21 +108,32 @@ size_t glb_count(const glb *file, const json_t *primitive, const char *attribute
     return (size_t)glb_number(accessor_of(file, primitive, attribute), "count");
 }
 
-wbm_vec3 glb_value(const glb *file, const json_t *primitive, const char *attribute, size_t index) {
+/* Where an accessor's values lie. */
+typedef struct column {
+    const char *bytes;
+    size_t size; /* Of one value. */
+    bool has_floats;
+} column;
+
+static column column_of(const glb *file, const json_t *primitive, const char *attribute) {
+    enum { UNSIGNED_SHORT = 5123, FLOAT = 5126 };
     const json_t *accessor = accessor_of(file, primitive, attribute);
     const char *bytes =
         file->binary + (size_t)glb_number(glb_follow(file, "bufferViews", accessor, "bufferView"), "byteOffset");
     const double component = glb_number(accessor, "componentType");
-    if (component != 5126) {
-        uint32_t whole = 0;
-        const size_t size = component == 5123 ? 2 : 4;
-        memcpy(&whole, bytes + index * size, size);
-        return (wbm_vec3){whole};
-    }
-    float values[4] = {0};
-    const size_t size = sizeof(float) * (size_t)(text_at(accessor, "type")[3] - '0');
-    memcpy(values, bytes + index * size, size);
-    return wbm_from_floats(values);
+    if (component != FLOAT) return (column){bytes, component == UNSIGNED_SHORT ? 2 : 4};
+    return (column){bytes, sizeof(float) * (size_t)(text_at(accessor, "type")[3] - '0'), true};
+}
+
+static wbm_vec3 value_in(column values, size_t index) {
+    uint32_t whole = 0;
+    float floats[4] = {0};
+    memcpy(values.has_floats ? (void *)floats : &whole, values.bytes + index * values.size, values.size);
+    return values.has_floats ? wbm_from_floats(floats) : (wbm_vec3){whole};
+}
+
+wbm_vec3 glb_value(const glb *file, const json_t *primitive, const char *attribute, size_t index) {
+    return value_in(column_of(file, primitive, attribute), index);
 }
 
 wbm_vec3 glb_position(const glb *file, const glb_node *node, const json_t *primitive, size_t index) {
@@ -142,11 +153,12 @@ static void gather_primitive(glb_triangles *all, const glb *file, const glb_node
     wbm_vec3 *grown = realloc(all->corners, (3 * all->count + count) * sizeof *grown);
     wbm_vec3 *positions = calloc(vertices, sizeof *positions);
     if (!grown || !positions) abort();
+    const column places = column_of(file, primitive, "POSITION"), indices = column_of(file, primitive, "indices");
     /* Adding zero makes one zero of two. */
-    for (size_t i = 0; i < vertices; i++) positions[i] = wbm_add(glb_position(file, node, primitive, i), (wbm_vec3){0});
+    for (size_t i = 0; i < vertices; i++)
+        positions[i] = wbm_add(wbm_transform_point(&node->pose, value_in(places, i)), (wbm_vec3){0});
     for (size_t i = 0; i < count; i++)
-        grown[3 * all->count + i] =
-            positions[(size_t)glb_value(file, primitive, "indices", is_reflected ? count - 1 - i : i).x];
+        grown[3 * all->count + i] = positions[(size_t)value_in(indices, is_reflected ? count - 1 - i : i).x];
     all->corners = grown;
     all->count += count / 3;
     free(positions);

@@ -1,6 +1,6 @@
 /* The road network as JSON, read back and held against the world's own answers. */
 #include "base/maths/vector.h"
-#include "export_bench.h"
+#include "export_fixture.h"
 #include "support/scratch.h"
 #include "wayberm/route.h"
 
@@ -12,8 +12,8 @@
     "world:road { name = 'Mill', profile = 'stock:street', points = { { 0, -80 }, { 0, 0 }, { 40, 80 } } }\n"          \
     "world:junction { at = { 0, 0 }, control = 'signals', crossings = true, cycle_offset = 7 }\n"
 
-static json_t *export_network(const bench *b, wbm_area area) {
-    assert_ok(wbm_export_network(b->snapshot, &(wbm_export_desc){area}, "a.json", &error));
+static json_t *export_network(const fixture *fx, wbm_area area) {
+    assert_ok(wbm_export_network(fx->snapshot, &(wbm_export_desc){area}, "a.json", &error));
     json_t *file = json_load_file("a.json", JSON_REJECT_DUPLICATES, NULL);
     assert_non_null(file);
     return file;
@@ -42,11 +42,11 @@ static const json_t *with_id(const json_t *file, const char *list, const json_t 
 }
 
 static void a_centreline_follows_its_road_to_a_centimetre(void **state) {
-    bench *b = *state;
-    build(b, "world:road { name = '\"ring\"\\\\\\n\\xfc</script>', profile = profile {}, curve = 'arcs', closed = "
-             "true, radius = 50,\n"
-             "  points = { { -50, 2, -50 }, { 50, 2, -50 }, { 50, 2, 50 }, { -50, 2, 50 } } }");
-    json_t *file = export_network(b, (wbm_area){0});
+    fixture *fx = *state;
+    build(fx, "world:road { name = '\"ring\"\\\\\\n\\xfc</script>', profile = profile {}, curve = 'arcs', closed = "
+              "true, radius = 50,\n"
+              "  points = { { -50, 2, -50 }, { 50, 2, -50 }, { 50, 2, 50 }, { -50, 2, 50 } } }");
+    json_t *file = export_network(fx, (wbm_area){0});
     assert_string_equal(text_of(file, "roads/0/name"), "\"ring\"\\\n\xC3\xBC</script>");
     assert_near(glb_number(file, "roads/0/length"), 100 * WBM_PI, 0.01);
     const json_t *line = glb_get(file, "roads/0/centreline");
@@ -81,9 +81,9 @@ static void assert_references_hold(const json_t *file) {
 }
 
 static void lanes_of_every_kind_join_up_and_name_only_what_is_there(void **state) {
-    bench *b = *state;
-    build(b, CROSSROADS "world:road { profile = 'stock:street', points = { { 280, -80 }, { 280, 80 } } }");
-    json_t *all = export_network(b, (wbm_area){0}), *part = export_network(b, (wbm_area){-5, -5, 5, 5});
+    fixture *fx = *state;
+    build(fx, CROSSROADS "world:road { profile = 'stock:street', points = { { 280, -80 }, { 280, 80 } } }");
+    json_t *all = export_network(fx, (wbm_area){0}), *part = export_network(fx, (wbm_area){-5, -5, 5, 5});
     assert_references_hold(all);
     assert_references_hold(part);
     assert_true(json_array_size(glb_get(all, "junctions")) == 2 && json_array_size(glb_get(part, "junctions")) == 1);
@@ -142,24 +142,25 @@ static void compare_rules(void *user, const wbm_lane *lane) {
 }
 
 static void signals_and_conflicts_are_those_that_the_world_obeys(void **state) {
-    bench *b = *state;
-    build(b, CROSSROADS);
-    json_t *file = export_network(b, (wbm_area){0});
-    comparison work = {b->snapshot, file};
-    assert_ok(wbm_snapshot_visit_lanes(b->snapshot, NULL, "car", compare_rules, &work, &error));
-    assert_ok(wbm_snapshot_visit_lanes(b->snapshot, NULL, "foot", compare_rules, &work, &error));
+    fixture *fx = *state;
+    build(fx, CROSSROADS);
+    json_t *file = export_network(fx, (wbm_area){0});
+    comparison work = {fx->snapshot, file};
+    assert_ok(wbm_snapshot_visit_lanes(fx->snapshot, NULL, "car", compare_rules, &work, &error));
+    assert_ok(wbm_snapshot_visit_lanes(fx->snapshot, NULL, "foot", compare_rules, &work, &error));
     assert_true(work.signals >= 12 + 8);
     json_decref(file);
 }
 
 static void a_ban_across_two_junctions_is_one_row_of_lanes(void **state) {
-    bench *b = *state;
-    build(b, "local street = profile { lanes = { { from = 0, to = 3 } } }\n"
-             "local function way(points, rules) world:road { profile = street, points = points, rules = rules } end\n"
-             "way({ { -100, 0, node = 1 }, { 0, 0, node = 2 }, { 100, 0, node = 3 } }, { { path = { 1, 2, 5, 4 } } })\n"
-             "way { { -100, -90, node = 4 }, { 0, -90, node = 5 }, { 100, -90, node = 6 } }\n"
-             "way { { 0, 0, node = 2 }, { 0, -90, node = 5 } }");
-    json_t *file = export_network(b, (wbm_area){0});
+    fixture *fx = *state;
+    build(fx,
+          "local street = profile { lanes = { { from = 0, to = 3 } } }\n"
+          "local function way(points, rules) world:road { profile = street, points = points, rules = rules } end\n"
+          "way({ { -100, 0, node = 1 }, { 0, 0, node = 2 }, { 100, 0, node = 3 } }, { { path = { 1, 2, 5, 4 } } })\n"
+          "way { { -100, -90, node = 4 }, { 0, -90, node = 5 }, { 100, -90, node = 6 } }\n"
+          "way { { 0, 0, node = 2 }, { 0, -90, node = 5 } }");
+    json_t *file = export_network(fx, (wbm_area){0});
     assert_int_equal(json_array_size(glb_get(file, "banned")), 1);
     assert_int_equal(json_array_size(glb_get(file, "banned/0")), 3);
     assert_string_equal(text_of(with_id(file, "lanes", glb_get(file, "banned/0/0")), "turn"), "left");
@@ -168,10 +169,10 @@ static void a_ban_across_two_junctions_is_one_row_of_lanes(void **state) {
 }
 
 static void a_script_writes_what_a_host_does_after_a_reload(void **state) {
-    bench *b = *state;
-    build(b, CROSSROADS "world:export 'b.json'");
-    build(b, CROSSROADS);
-    json_decref(export_network(b, (wbm_area){0}));
+    fixture *fx = *state;
+    build(fx, CROSSROADS "world:export 'b.json'");
+    build(fx, CROSSROADS);
+    json_decref(export_network(fx, (wbm_area){0}));
     assert_true(scratch_same("a.json", "b.json"));
 }
 
@@ -181,12 +182,12 @@ static bool refuse(void *user, size_t done, size_t total) {
 }
 
 static void an_empty_world_is_a_sound_file_which_a_cancelled_export_leaves(void **state) {
-    bench *b = *state;
-    build(b, "");
-    json_t *file = export_network(b, (wbm_area){0});
+    fixture *fx = *state;
+    build(fx, "");
+    json_t *file = export_network(fx, (wbm_area){0});
     assert_true(json_is_array(glb_get(file, "lanes")) && glb_number(file, "version") == 1);
-    build(b, CROSSROADS);
-    assert_fails(wbm_export_network(b->snapshot, &(wbm_export_desc){.progress = {refuse}}, "a.json", &error),
+    build(fx, CROSSROADS);
+    assert_fails(wbm_export_network(fx->snapshot, &(wbm_export_desc){.progress = {refuse}}, "a.json", &error),
                  WBM_ERROR_CANCELLED, "cancelled");
     json_t *after = json_load_file("a.json", 0, NULL);
     assert_true(json_equal(file, after));
@@ -196,12 +197,12 @@ static void an_empty_world_is_a_sound_file_which_a_cancelled_export_leaves(void 
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        bench_test(a_centreline_follows_its_road_to_a_centimetre),
-        bench_test(lanes_of_every_kind_join_up_and_name_only_what_is_there),
-        bench_test(signals_and_conflicts_are_those_that_the_world_obeys),
-        bench_test(a_ban_across_two_junctions_is_one_row_of_lanes),
-        bench_test(a_script_writes_what_a_host_does_after_a_reload),
-        bench_test(an_empty_world_is_a_sound_file_which_a_cancelled_export_leaves),
+        fixture_test(a_centreline_follows_its_road_to_a_centimetre),
+        fixture_test(lanes_of_every_kind_join_up_and_name_only_what_is_there),
+        fixture_test(signals_and_conflicts_are_those_that_the_world_obeys),
+        fixture_test(a_ban_across_two_junctions_is_one_row_of_lanes),
+        fixture_test(a_script_writes_what_a_host_does_after_a_reload),
+        fixture_test(an_empty_world_is_a_sound_file_which_a_cancelled_export_leaves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 /* Simplified terrain, measured against the full mesh and the roads of the same world. */
 #include "base/maths/vector.h"
-#include "export_bench.h"
+#include "export_fixture.h"
 #include "geometry/buckets.h"
 #include "geometry/triangle.h"
 
@@ -39,15 +39,15 @@ static wbm_status sort_into_buckets(void *user, wbm_error *error) {
     return WBM_OK;
 }
 
-static void index_surface(const bench *b, surface *ground) {
-    ground->arena = (wbm_arena){wbm_context_allocator(b->test.context)};
+static void index_surface(const fixture *fx, surface *ground) {
+    ground->arena = (wbm_arena){wbm_context_allocator(fx->test.context)};
     assert_ok(wbm_arena_run(&ground->arena, sort_into_buckets, ground, &error));
 }
 
-static void read_ground(const bench *b, surface *ground, int level) {
+static void read_ground(const fixture *fx, surface *ground, int level) {
     *ground = (surface){0};
-    glb_gather(&ground->triangles, &b->file, "terrain", level);
-    index_surface(b, ground);
+    glb_gather(&ground->triangles, &fx->file, "terrain", level);
+    index_surface(fx, ground);
 }
 
 static void free_surface(surface *ground) {
@@ -112,23 +112,23 @@ static void assert_no_cracks(const glb_triangles *full, const glb_triangles *sim
     assert_near(glb_survey_triangles(simple).open_length_in_plan, glb_survey_triangles(full).open_length_in_plan, 1e-6);
 }
 
-static const glb *export_hills(bench *b, wbm_export_desc desc) {
+static const glb *export_hills(fixture *fx, wbm_export_desc desc) {
     desc.area = hills_area;
     desc.no_patterns = true;
-    return export_with(b, desc);
+    return export_with(fx, desc);
 }
 
 static void the_error_holds_everywhere_and_leaves_no_crack(void **state) {
-    bench *b = *state;
-    build(b, HILLS);
+    fixture *fx = *state;
+    build(fx, HILLS);
     surface full, simple;
-    export_hills(b, (wbm_export_desc){0});
-    read_ground(b, &full, 0);
+    export_hills(fx, (wbm_export_desc){0});
+    read_ground(fx, &full, 0);
     assert_true(area_in_plan(&full.triangles) < (hills_area.x1 - hills_area.x0) * (hills_area.z1 - hills_area.z0) - 1);
     static const double errors[] = {0.02, 0.3, 5};
     for (size_t i = 0, before = full.triangles.count; i < WBM_COUNT_OF(errors); i++) {
-        export_hills(b, (wbm_export_desc){.simplify = errors[i]});
-        read_ground(b, &simple, 0);
+        export_hills(fx, (wbm_export_desc){.simplify = errors[i]});
+        read_ground(fx, &simple, 0);
         const double error = greatest_error(&full, &simple);
         assert_true(error <= errors[i] && error > 0.9 * errors[i]);
         assert_no_cracks(&full.triangles, &simple.triangles);
@@ -156,18 +156,18 @@ static size_t assert_not_buried(const glb_triangles *roads, const surface *full,
 }
 
 static void no_road_or_paint_is_buried_by_any_level_of_the_ground(void **state) {
-    bench *b = *state;
-    build(b, HILLS);
+    fixture *fx = *state;
+    build(fx, HILLS);
     for (int lod = 0; lod <= 2; lod += 2) {
         surface full, simple;
-        export_hills(b, (wbm_export_desc){.lod = lod});
-        read_ground(b, &full, 0);
-        export_hills(b, (wbm_export_desc){.lod = lod, .simplify = 1, .levels = 3});
+        export_hills(fx, (wbm_export_desc){.lod = lod});
+        read_ground(fx, &full, 0);
+        export_hills(fx, (wbm_export_desc){.lod = lod, .simplify = 1, .levels = 3});
         glb_triangles roads = {0};
-        glb_gather(&roads, &b->file, "marking", 0);
-        for (int level = 0; level <= 3; level++) glb_gather(&roads, &b->file, "surface", level);
+        glb_gather(&roads, &fx->file, "marking", 0);
+        for (int level = 0; level <= 3; level++) glb_gather(&roads, &fx->file, "surface", level);
         for (int level = 0; level <= 3; level += 3) {
-            read_ground(b, &simple, level);
+            read_ground(fx, &simple, level);
             assert_true(assert_not_buried(&roads, &full, &simple) > 10000);
             free_surface(&simple);
         }
@@ -177,13 +177,13 @@ static void no_road_or_paint_is_buried_by_any_level_of_the_ground(void **state) 
 }
 
 static void any_levels_of_the_ground_meet_and_each_keeps_its_error(void **state) {
-    bench *b = *state;
-    build(b, HILLS);
+    fixture *fx = *state;
+    build(fx, HILLS);
     surface full, simple;
-    export_hills(b, (wbm_export_desc){0});
-    read_ground(b, &full, 0);
+    export_hills(fx, (wbm_export_desc){0});
+    read_ground(fx, &full, 0);
     for (int is_simplified = 0; is_simplified < 2; is_simplified++) {
-        const glb *file = export_hills(b, (wbm_export_desc){.simplify = 0.1 * is_simplified, .levels = 2});
+        const glb *file = export_hills(fx, (wbm_export_desc){.simplify = 0.1 * is_simplified, .levels = 2});
         glb_triangles mixed = {0};
         size_t seen[3] = {0};
         for (const glb_node *node = file->nodes; node < file->nodes + file->node_count; node++) {
@@ -192,7 +192,7 @@ static void any_levels_of_the_ground_meet_and_each_keeps_its_error(void **state)
         }
         assert_no_cracks(&full.triangles, &mixed);
         free(mixed.corners);
-        read_ground(b, &simple, 1 + is_simplified);
+        read_ground(fx, &simple, 1 + is_simplified);
         assert_true(greatest_error(&full, &simple) <= (is_simplified ? 1 : 0.5));
         free_surface(&simple);
     }
@@ -200,14 +200,14 @@ static void any_levels_of_the_ground_meet_and_each_keeps_its_error(void **state)
 }
 
 static void the_files_of_separate_shards_meet_within_the_error(void **state) {
-    bench *b = *state;
-    build(b, HILLS);
+    fixture *fx = *state;
+    build(fx, HILLS);
     surface full, simple = {0};
-    export_hills(b, (wbm_export_desc){0});
-    read_ground(b, &full, 0);
+    export_hills(fx, (wbm_export_desc){0});
+    read_ground(fx, &full, 0);
     const wbm_export_desc desc = {hills_area, .simplify = 0.4, .no_patterns = true};
     for (int shard = 3; shard > 0; shard--)
-        assert_ok(wbm_export_tiles(b->snapshot, &desc, &(wbm_tiled_desc){37 * cell, shard, 3}, "tiles", NULL, &error));
+        assert_ok(wbm_export_tiles(fx->snapshot, &desc, &(wbm_tiled_desc){37 * cell, shard, 3}, "tiles", NULL, &error));
     json_t *index = json_load_file("tiles/index.json", 0, NULL);
     const json_t *files = glb_get(index, "files");
     assert_int_equal(json_array_size(files), 16);
@@ -219,7 +219,7 @@ static void the_files_of_separate_shards_meet_within_the_error(void **state) {
         glb_free(&file);
     }
     json_decref(index);
-    index_surface(b, &simple);
+    index_surface(fx, &simple);
     assert_no_cracks(&full.triangles, &simple.triangles);
     assert_true(greatest_error(&full, &simple) <= 0.4);
     free_surface(&simple);
@@ -227,22 +227,23 @@ static void the_files_of_separate_shards_meet_within_the_error(void **state) {
 }
 
 static void flat_ground_round_a_circuit_keeps_under_a_fiftieth_of_its_triangles(void **state) {
-    bench *b = *state;
+    fixture *fx = *state;
     build(
-        b,
+        fx,
         "world:terrain {}\n"
         "world:road { profile = 'stock:country_road', closed = true,\n"
         "  points = { { 0, 0 }, { 200, -30 }, { 330, 60 }, { 300, 220 }, { 150, 180 }, { 40, 300 }, { -60, 150 } } }");
     const glb_survey ground =
-        glb_survey_of(export_with(b, (wbm_export_desc){.simplify = 0.05, .no_patterns = true}), "terrain");
+        glb_survey_of(export_with(fx, (wbm_export_desc){.simplify = 0.05, .no_patterns = true}), "terrain");
     const wbm_vec3 size = wbm_sub(ground.bounds.high, ground.bounds.low);
     assert_true(50 * (double)ground.triangles < 2 * size.x * size.z);
 }
 
 static void the_edge_of_a_layer_stays_where_it_is_on_flat_ground(void **state) {
-    bench *b = *state;
-    build(b, "world:terrain { layers = { { material = red }, { material = blue, where = f.clamp(f.x - 20, 0, 1) } } }");
-    const glb *file = export_with(b, (wbm_export_desc){{0, 0, 64, 64}, .simplify = 1, .collision = true});
+    fixture *fx = *state;
+    build(fx,
+          "world:terrain { layers = { { material = red }, { material = blue, where = f.clamp(f.x - 20, 0, 1) } } }");
+    const glb *file = export_with(fx, (wbm_export_desc){{0, 0, 64, 64}, .simplify = 1, .collision = true});
     const json_t *primitives = glb_primitives(file, &file->nodes[1]);
     for (size_t i = 0; i < json_array_size(primitives); i++) {
         const json_t *primitive = json_array_get(primitives, i);
@@ -256,13 +257,13 @@ static void the_edge_of_a_layer_stays_where_it_is_on_flat_ground(void **state) {
 }
 
 static void low_land_stays_dry_and_shallow_water_stays_wet(void **state) {
-    bench *b = *state;
-    build(b, "world:terrain { height = f.perlin { wavelength = 25 } } world:water { level = 0 }");
+    fixture *fx = *state;
+    build(fx, "world:terrain { height = f.perlin { wavelength = 25 } } world:water { level = 0 }");
     surface full, simple;
-    export_with(b, (wbm_export_desc){{0, 0, 100, 50}, .no_patterns = true});
-    read_ground(b, &full, 0);
-    export_with(b, (wbm_export_desc){{0, 0, 100, 50}, .simplify = 5, .no_patterns = true});
-    read_ground(b, &simple, 0);
+    export_with(fx, (wbm_export_desc){{0, 0, 100, 50}, .no_patterns = true});
+    read_ground(fx, &full, 0);
+    export_with(fx, (wbm_export_desc){{0, 0, 100, 50}, .simplify = 5, .no_patterns = true});
+    read_ground(fx, &simple, 0);
     for (const wbm_vec3 *p = full.triangles.corners; p < full.triangles.corners + 3 * full.triangles.count; p += 3)
         assert_true(fabs(p->y) <= 0.1 || p->y * height_of(&simple, *p) > 0);
     assert_no_cracks(&full.triangles, &simple.triangles);
@@ -272,12 +273,12 @@ static void low_land_stays_dry_and_shallow_water_stays_wet(void **state) {
 }
 
 static void scatter_stands_on_the_simplified_ground(void **state) {
-    bench *b = *state;
-    build(b, "world:terrain { height = f.perlin { wavelength = 30 } * 4,\n"
-             "  scatter = { { model = wb.model { parts = { { box = { 1, 2, 1 } } } }, density = 0.02 } } }");
-    const glb *file = export_with(b, (wbm_export_desc){{0, 0, 50, 50}, .simplify = 1, .no_patterns = true});
+    fixture *fx = *state;
+    build(fx, "world:terrain { height = f.perlin { wavelength = 30 } * 4,\n"
+              "  scatter = { { model = wb.model { parts = { { box = { 1, 2, 1 } } } }, density = 0.02 } } }");
+    const glb *file = export_with(fx, (wbm_export_desc){{0, 0, 50, 50}, .simplify = 1, .no_patterns = true});
     surface ground;
-    read_ground(b, &ground, 0);
+    read_ground(fx, &ground, 0);
     for (const glb_node *node = file->nodes; node < file->nodes + file->node_count; node++) {
         if (strcmp(node->kind, "model") == 0)
             assert_near(node->pose.position.y, height_of(&ground, node->pose.position), 1e-3);
@@ -287,15 +288,15 @@ static void scatter_stands_on_the_simplified_ground(void **state) {
 }
 
 static void ground_far_from_the_origin_and_at_the_coarsest_lod_has_no_crack(void **state) {
-    bench *b = *state;
-    build(b, "world:terrain { cell = 0.3, height = f.perlin { wavelength = 9 } + 3000 }\n"
-             "road({}, { { 9999950.2, 3000, -9999990 }, { 9999990, 3000, -9999960.1 } })");
+    fixture *fx = *state;
+    build(fx, "world:terrain { cell = 0.3, height = f.perlin { wavelength = 9 } + 3000 }\n"
+              "road({}, { { 9999950.2, 3000, -9999990 }, { 9999990, 3000, -9999960.1 } })");
     for (int lod = 0; lod <= WBM_MAX_TILE_LEVEL; lod += WBM_MAX_TILE_LEVEL) {
         wbm_export_desc desc = {{9999960, -1e7, 1e7, -9999970}, lod, .no_patterns = true};
         glb_triangles full = {0}, simple = {0};
-        glb_gather(&full, export_with(b, desc), "terrain", 0);
+        glb_gather(&full, export_with(fx, desc), "terrain", 0);
         desc.simplify = 0.1;
-        glb_gather(&simple, export_with(b, desc), "terrain", 0);
+        glb_gather(&simple, export_with(fx, desc), "terrain", 0);
         assert_no_cracks(&full, &simple);
         free(full.corners);
         free(simple.corners);
@@ -304,15 +305,15 @@ static void ground_far_from_the_origin_and_at_the_coarsest_lod_has_no_crack(void
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        bench_test(the_error_holds_everywhere_and_leaves_no_crack),
-        bench_test(no_road_or_paint_is_buried_by_any_level_of_the_ground),
-        bench_test(any_levels_of_the_ground_meet_and_each_keeps_its_error),
-        bench_test(the_files_of_separate_shards_meet_within_the_error),
-        bench_test(flat_ground_round_a_circuit_keeps_under_a_fiftieth_of_its_triangles),
-        bench_test(the_edge_of_a_layer_stays_where_it_is_on_flat_ground),
-        bench_test(low_land_stays_dry_and_shallow_water_stays_wet),
-        bench_test(scatter_stands_on_the_simplified_ground),
-        bench_test(ground_far_from_the_origin_and_at_the_coarsest_lod_has_no_crack),
+        fixture_test(the_error_holds_everywhere_and_leaves_no_crack),
+        fixture_test(no_road_or_paint_is_buried_by_any_level_of_the_ground),
+        fixture_test(any_levels_of_the_ground_meet_and_each_keeps_its_error),
+        fixture_test(the_files_of_separate_shards_meet_within_the_error),
+        fixture_test(flat_ground_round_a_circuit_keeps_under_a_fiftieth_of_its_triangles),
+        fixture_test(the_edge_of_a_layer_stays_where_it_is_on_flat_ground),
+        fixture_test(low_land_stays_dry_and_shallow_water_stays_wet),
+        fixture_test(scatter_stands_on_the_simplified_ground),
+        fixture_test(ground_far_from_the_origin_and_at_the_coarsest_lod_has_no_crack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

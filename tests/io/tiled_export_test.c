@@ -1,10 +1,7 @@
 /* Scenes, exported as folders of tiles and read back. */
 #include "base/maths/vector.h"
-#include "glb.h"
+#include "export_fixture.h"
 #include "support/scratch.h"
-#include "support/testing.h"
-#include "wayberm/export.h"
-#include "wayberm/lua.h"
 #include "wayberm/play.h"
 
 #include <stdio.h>
@@ -16,7 +13,8 @@
 static const char scene[] =
     "local wb = require 'wayberm' local f = wb.field\n"
     "local function paint(name, color) return wb.material { name = name, color = color } end\n"
-    "local world = wb.world { area = o.area or { -70.5, -40, 130, 60 }, seed = o.seed }\n"
+    "local plain = wb.junction_style { material = wb.material {} } -- The default would load the stock library.\n"
+    "local world = wb.world { area = o.area or { -70.5, -40, 130, 60 }, seed = o.seed, style = plain }\n"
     "local function post(name) return wb.model { name = name, parts = { { box = { 1, 2, 1 } } },\n"
     "  lights = { { at = { 0, 3, 0 } } } } end\n"
     "world:terrain { cell = o.cell or 2, height = f.perlin { wavelength = 60 } * (o.hills or 4),\n"
@@ -34,49 +32,24 @@ static const char scene[] =
     "world:spawn { model = post('on a corner'), position = { 50, o.object or 9, 0 } }\n"
     "world:spawn { model = post('on the edge'), position = { 130, 9, 60 } }\n";
 
-typedef struct bench {
-    test_context test;
-    wbm_script *script;
-    wbm_snapshot *snapshot;
-    wbm_export_desc desc;
-} bench;
-
-static int open_bench(void **state) {
-    bench *b = *state = calloc(1, sizeof *b);
-    if (!b) return -1;
-    test_context_open(&b->test, WBM_NO_WORKERS);
-    return scratch_enter(NULL);
-}
-
-static int close_bench(void **state) {
-    bench *b = *state;
-    wbm_script_destroy(b->script);
-    test_context_close(&b->test);
-    free(b);
-    return scratch_leave(NULL);
-}
-
-static void run(bench *b, const char *text) {
-    scratch_write("a.lua", text);
-    wbm_script_destroy(b->script);
-    assert_ok(wbm_script_create(b->test.context, &(wbm_script_desc){"a.lua", .trusted = true}, &b->script, &error));
-    assert_ok(wbm_script_run(b->script, &error));
-    assert_ok(wbm_world_commit(wbm_script_world(b->script), &b->snapshot, &error));
+/* With the scene's objects, and no patterns to bake. */
+static void run(fixture *fx, const char *text) {
+    run_scene(fx, text);
     wbm_objects_view seen = {0};
-    if (wbm_script_objects(b->script)) assert_ok(wbm_objects_show(wbm_script_objects(b->script), 1, &seen, &error));
-    b->desc =
+    if (wbm_script_objects(fx->script)) assert_ok(wbm_objects_show(wbm_script_objects(fx->script), 1, &seen, &error));
+    fx->desc =
         (wbm_export_desc){.instances = seen.instances, .instance_count = seen.instance_count, .no_patterns = true};
 }
 
-static void build(bench *b, const char *overrides, const char *after) {
+static void run_with(fixture *fx, const char *overrides, const char *after) {
     char text[4096];
     snprintf(text, sizeof text, "local o = { %s }\n%s%s", overrides, scene, after);
-    run(b, text);
+    run(fx, text);
 }
 
-static wbm_tiled_report export_to(const bench *b, const char *folder, wbm_tiled_desc tiled) {
+static wbm_tiled_report export_to(const fixture *fx, const char *folder, wbm_tiled_desc tiled) {
     wbm_tiled_report report;
-    assert_ok(wbm_export_tiles(b->snapshot, &b->desc, &tiled, folder, &report, &error));
+    assert_ok(wbm_export_tiles(fx->snapshot, &fx->desc, &tiled, folder, &report, &error));
     assert_int_equal(report.written + report.skipped, report.share);
     return report;
 }
@@ -118,11 +91,11 @@ static uint64_t fold(uint64_t sum, wbm_vec3 place) {
     return sum;
 }
 
-static void count_triangles(inventory *all, const glb *file, const glb_node *node, const json_t *primitive) {
-    for (size_t i = 0; i < glb_count(file, primitive, "indices"); i += 3) {
-        wbm_vec3 p[3];
-        for (size_t k = 0; k < 3; k++)
-            p[k] = glb_position(file, node, primitive, (size_t)glb_value(file, primitive, "indices", i + k).x);
+static void count_triangles(inventory *all, const glb *file, const glb_node *node) {
+    glb_triangles own = {0};
+    glb_gather_node(&own, file, node);
+    for (size_t i = 0; i < own.count; i++) {
+        const wbm_vec3 *p = &own.corners[3 * i];
         if (strncmp(node->name, "water", 5) == 0) {
             all->water_area += wbm_cross(wbm_sub(p[1], p[0]), wbm_sub(p[2], p[0])).y / 2;
         } else {
@@ -130,6 +103,7 @@ static void count_triangles(inventory *all, const glb *file, const glb_node *nod
             all->sum += fold(fold(fold(0, p[0]), p[1]), p[2]);
         }
     }
+    free(own.corners);
 }
 
 static void count_file(inventory *all, const char *name) {
@@ -139,9 +113,7 @@ static void count_file(inventory *all, const char *name) {
         all->lights += is_light;
         all->copies += strcmp(node->kind, "model") == 0;
         if (is_light) all->sum += fold(1, node->pose.position);
-        const json_t *primitives = node->kind[0] ? glb_primitives(&file, node) : NULL;
-        for (size_t i = 0; i < json_array_size(primitives); i++)
-            count_triangles(all, &file, node, json_array_get(primitives, i));
+        count_triangles(all, &file, node);
     }
     glb_free(&file);
 }
@@ -157,7 +129,7 @@ static inventory count_folder(const char *folder) {
 }
 
 static void the_tiles_hold_each_triangle_copy_and_light_of_one_file_once_and_to_the_bit(void **state) {
-    bench *b = *state;
+    fixture *fx = *state;
     static const struct {
         const char *overrides;
         double tiles;
@@ -169,12 +141,12 @@ static void the_tiles_hold_each_triangle_copy_and_light_of_one_file_once_and_to_
                 {"cell = 0.7", 35, 0, 750 + 201 * 100},
                 {"area = { 0, 0, 50, 50 }", 10, 0, 750 + 50 * 50}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-        build(b, rows[i].overrides, "");
-        b->desc.lod = rows[i].lod;
-        assert_ok(wbm_export_gltf(b->snapshot, &b->desc, "whole.glb", &error));
+        run_with(fx, rows[i].overrides, "");
+        fx->desc.lod = rows[i].lod;
+        assert_ok(wbm_export_gltf(fx->snapshot, &fx->desc, "whole.glb", &error));
         inventory whole = {0};
         count_file(&whole, "whole.glb");
-        assert_true(export_to(b, "tiles", (wbm_tiled_desc){rows[i].tiles}).files > 4);
+        assert_true(export_to(fx, "tiles", (wbm_tiled_desc){rows[i].tiles}).files > 4);
         const inventory tiled = count_folder("tiles");
         assert_true(whole.copies > 2 && whole.lights > 2);
         assert_int_equal(tiled.triangles, whole.triangles);
@@ -186,15 +158,15 @@ static void the_tiles_hold_each_triangle_copy_and_light_of_one_file_once_and_to_
 }
 
 static void shards_in_any_order_share_out_the_files_of_one_run(void **state) {
-    bench *b = *state;
-    build(b, "", "");
-    assert_int_equal(export_to(b, "one", (wbm_tiled_desc){50}).files, 5 * 3);
+    fixture *fx = *state;
+    run_with(fx, "", "");
+    assert_int_equal(export_to(fx, "one", (wbm_tiled_desc){50}).files, 5 * 3);
     static const int counts[] = {4, 20};
     for (size_t i = 0; i < 2; i++) {
         const char *folder = i ? "deep/er/many" : "few";
         size_t written = 0;
         for (int shard = counts[i]; shard >= 1; shard--) {
-            const wbm_tiled_report report = export_to(b, folder, (wbm_tiled_desc){50, shard, counts[i]});
+            const wbm_tiled_report report = export_to(fx, folder, (wbm_tiled_desc){50, shard, counts[i]});
             assert_int_equal(report.skipped, 0);
             assert_in_range(report.share, 15 / counts[i], 15 / counts[i] + 1);
             assert_true(scratch_same("one/index.json", path_in(folder, "index.json").text));
@@ -205,23 +177,23 @@ static void shards_in_any_order_share_out_the_files_of_one_run(void **state) {
     }
 }
 
-static size_t count_tiles(const bench *b) { return wbm_registry_counts(b->test.registry).tiles; }
+static size_t count_tiles(const fixture *fx) { return wbm_registry_counts(fx->test.registry).tiles; }
 
 static void a_shard_builds_only_its_own_terrain_and_a_rerun_none(void **state) {
-    bench *b = *state;
+    fixture *fx = *state;
     static const char plain[] = "require('wayberm').world { area = { 0, 0, 256, 256 } }:terrain {}";
-    run(b, plain);
-    export_to(b, "tiles", (wbm_tiled_desc){128, 2, 4});
-    assert_int_equal(count_tiles(b), 2 * 2);
-    run(b, "require('wayberm').world {}");
-    wbm_registry_sweep(b->test.registry);
-    run(b, plain);
-    assert_int_equal(export_to(b, "tiles", (wbm_tiled_desc){128, 2, 4}).skipped, 1);
-    assert_int_equal(count_tiles(b), 0);
+    run(fx, plain);
+    export_to(fx, "tiles", (wbm_tiled_desc){128, 2, 4});
+    assert_int_equal(count_tiles(fx), 2 * 2);
+    run(fx, "require('wayberm').world {}");
+    wbm_registry_sweep(fx->test.registry);
+    run(fx, plain);
+    assert_int_equal(export_to(fx, "tiles", (wbm_tiled_desc){128, 2, 4}).skipped, 1);
+    assert_int_equal(count_tiles(fx), 0);
 }
 
 static void after_any_edit_a_rerun_gives_what_a_fresh_folder_gets(void **state) {
-    bench *b = *state;
+    fixture *fx = *state;
     static const struct {
         const char *overrides;
         bool is_local;
@@ -231,7 +203,6 @@ static void after_any_edit_a_rerun_gives_what_a_fresh_folder_gets(void **state) 
                  {"green = '#00f000'"},
                  {"tree = 'bush'"},
                  {"sea = -30"},
-                 {"cell = 5"},
                  {"lake = 1.001", true},
                  {"pad = 4", true},
                  {"tar = 'asphalt'", true},
@@ -241,37 +212,40 @@ static void after_any_edit_a_rerun_gives_what_a_fresh_folder_gets(void **state) 
                  {"turn = 90", true},
                  {"object = 10", true},
                  {"area = { -70.5, -40, 120, 60 }", true},
-                 {"area = { -70.5, -40, 100, 60 }", true}};
-    for (size_t i = 0; i < sizeof edits / sizeof *edits; i++) {
-        build(b, "", "");
-        export_to(b, "kept", (wbm_tiled_desc){50});
-        assert_int_equal(export_to(b, "kept", (wbm_tiled_desc){50}).written, 0);
-        build(b, edits[i].overrides, "");
-        const wbm_tiled_report report = export_to(b, "kept", (wbm_tiled_desc){50});
+                 {"area = { -70.5, -40, 100, 60 }", true},
+                 {"cell = 5"}};
+    run_with(fx, "", "");
+    export_to(fx, "kept", (wbm_tiled_desc){50});
+    char so_far[512] = ""; /* Each edit is made on top of the last. */
+    for (size_t i = 0, length = 0; i < sizeof edits / sizeof *edits; i++) {
+        assert_int_equal(export_to(fx, "kept", (wbm_tiled_desc){50}).written, 0);
+        length += (size_t)snprintf(so_far + length, sizeof so_far - length, "%s, ", edits[i].overrides);
+        run_with(fx, so_far, "");
+        const wbm_tiled_report report = export_to(fx, "kept", (wbm_tiled_desc){50});
         if (report.written + report.removed == 0 || (edits[i].is_local && !report.skipped))
             fail_msg("%s: %zu written, %zu skipped", edits[i].overrides, report.written, report.skipped);
         char fresh[16];
         snprintf(fresh, sizeof fresh, "fresh%zu", i);
-        export_to(b, fresh, (wbm_tiled_desc){50});
+        export_to(fx, fresh, (wbm_tiled_desc){50});
         assert_same_folders(fresh, "kept");
     }
 }
 
 static void other_options_replace_the_files_and_spare_the_users_own(void **state) {
-    bench *b = *state;
-    build(b, "", "");
-    export_to(b, "kept", (wbm_tiled_desc){40});
-    assert_ok(wbm_export_gltf(b->snapshot, NULL, "kept/tile_9_9.glb", &error));
+    fixture *fx = *state;
+    run_with(fx, "", "");
+    export_to(fx, "kept", (wbm_tiled_desc){40});
+    assert_ok(wbm_export_gltf(fx->snapshot, NULL, "kept/tile_9_9.glb", &error));
     size_t size;
     char *tile = scratch_read("kept/tile_0_0.glb", &size);
     scratch_write_bytes("kept/tile_0_0 copy.glb", tile, size);
     free(tile);
-    b->desc.lod = 1;
-    assert_int_equal(export_to(b, "kept", (wbm_tiled_desc){40}).skipped, 0);
-    assert_int_equal(export_to(b, "kept", (wbm_tiled_desc){100}).removed, 6 * 3 - 3 * 2);
+    fx->desc.lod = 1;
+    assert_int_equal(export_to(fx, "kept", (wbm_tiled_desc){40}).skipped, 0);
+    assert_int_equal(export_to(fx, "kept", (wbm_tiled_desc){100}).removed, 6 * 3 - 3 * 2);
     assert_int_equal(remove("kept/tile_9_9.glb"), 0);
     assert_int_equal(remove("kept/tile_0_0 copy.glb"), 0);
-    export_to(b, "fresh", (wbm_tiled_desc){100});
+    export_to(fx, "fresh", (wbm_tiled_desc){100});
     assert_same_folders("fresh", "kept");
 }
 
@@ -282,49 +256,49 @@ static bool stop_after_three(void *user, size_t done, size_t total) {
 }
 
 static void a_rerun_finishes_an_export_that_was_cancelled_or_damaged(void **state) {
-    bench *b = *state;
-    build(b, "", "");
-    export_to(b, "fresh", (wbm_tiled_desc){50});
-    wbm_export_desc desc = b->desc;
+    fixture *fx = *state;
+    run_with(fx, "", "");
+    export_to(fx, "fresh", (wbm_tiled_desc){50});
+    wbm_export_desc desc = fx->desc;
     desc.progress.report = stop_after_three;
-    assert_fails(wbm_export_tiles(b->snapshot, &desc, &(wbm_tiled_desc){50}, "kept", NULL, &error), WBM_ERROR_CANCELLED,
-                 "");
-    assert_int_equal(export_to(b, "kept", (wbm_tiled_desc){50}).skipped, 3);
+    assert_fails(wbm_export_tiles(fx->snapshot, &desc, &(wbm_tiled_desc){50}, "kept", NULL, &error),
+                 WBM_ERROR_CANCELLED, "");
+    assert_int_equal(export_to(fx, "kept", (wbm_tiled_desc){50}).skipped, 3);
     assert_int_equal(truncate("kept/tile_0_0.glb", 500), 0);
     scratch_write("kept/tile_1_0.glb", "");
     scratch_write("kept/index.json", "{}");
-    assert_int_equal(export_to(b, "kept", (wbm_tiled_desc){50}).written, 2);
+    assert_int_equal(export_to(fx, "kept", (wbm_tiled_desc){50}).written, 2);
     assert_same_folders("fresh", "kept");
 }
 
 static void with_no_ground_only_squares_that_hold_something_get_a_file(void **state) {
-    bench *b = *state;
-    run(b, "local world = require('wayberm').world {}\n"
-           "world:road { profile = 'stock:farm_track', points = { { 10, 50 }, { 60, 50 } } }\n"
-           "world:road { profile = 'stock:farm_track', points = { { 910, -850 }, { 960, -850 } } }");
-    assert_int_equal(export_to(b, "tiles", (wbm_tiled_desc){100}).files, 2);
+    fixture *fx = *state;
+    run(fx, "local world = require('wayberm').world {}\n"
+            "world:road { profile = 'stock:farm_track', points = { { 10, 50 }, { 60, 50 } } }\n"
+            "world:road { profile = 'stock:farm_track', points = { { 910, -850 }, { 960, -850 } } }");
+    assert_int_equal(export_to(fx, "tiles", (wbm_tiled_desc){100}).files, 2);
     assert_int_equal(access("tiles/tile_0_0.glb", F_OK) + access("tiles/tile_9_-9.glb", F_OK), 0);
 }
 
 static void a_long_diagonal_road_gets_files_only_along_it(void **state) {
-    bench *b = *state;
-    run(b, "local world = require('wayberm').world {} world:terrain {}\n"
-           "world:road { profile = 'stock:farm_track', points = { { 0, 0 }, { 10240, 10240 } } }");
-    b->desc.lod = 6;
+    fixture *fx = *state;
+    run(fx, "local world = require('wayberm').world {} world:terrain {}\n"
+            "world:road { profile = 'stock:farm_track', points = { { 0, 0 }, { 10240, 10240 } } }");
+    fx->desc.lod = 6;
     /* The 10 squares that it crosses, the one past each end, and both neighbours at each of the 11 corners. */
-    assert_int_equal(export_to(b, "tiles", (wbm_tiled_desc){1024}).files, 12 + 2 * 11);
-    assert_ok(wbm_export_gltf(b->snapshot, &b->desc, "whole.glb", &error));
+    assert_int_equal(export_to(fx, "tiles", (wbm_tiled_desc){1024}).files, 12 + 2 * 11);
+    assert_ok(wbm_export_gltf(fx->snapshot, &fx->desc, "whole.glb", &error));
     inventory whole = {0};
     count_file(&whole, "whole.glb");
     assert_int_equal(count_folder("tiles").copies, whole.copies);
-    b->desc.area = wbm_snapshot_area(b->snapshot);
-    assert_int_equal(export_to(b, "tiles", (wbm_tiled_desc){1024}).files, 12 * 12);
+    fx->desc.area = wbm_snapshot_area(fx->snapshot);
+    assert_int_equal(export_to(fx, "tiles", (wbm_tiled_desc){1024}).files, 12 * 12);
     assert_true(count_folder("tiles").sum == whole.sum);
 }
 
 static void bad_options_are_refused_before_anything_is_written(void **state) {
-    bench *b = *state;
-    build(b, "", "");
+    fixture *fx = *state;
+    run_with(fx, "", "");
     static const struct {
         wbm_tiled_desc tiled;
         const char *folder;
@@ -345,75 +319,73 @@ static void bad_options_are_refused_before_anything_is_written(void **state) {
         {{50}, "a.lua", .status = WBM_ERROR_FILE, "cannot make the folder \"a.lua\""},
     };
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-        assert_fails(wbm_export_tiles(b->snapshot, &rows[i].desc, &rows[i].tiled, rows[i].folder, NULL, &error),
+        assert_fails(wbm_export_tiles(fx->snapshot, &rows[i].desc, &rows[i].tiled, rows[i].folder, NULL, &error),
                      rows[i].status, rows[i].words);
         assert_int_equal(scratch_count(), 1);
     }
 }
 
 static void each_file_has_the_patterns_that_it_uses_and_is_outdated_by_their_size(void **state) {
-    bench *b = *state;
-    run(b, "require('wayberm').world { area = { 0, 0, 16, 8 } }:terrain { layers = { { material = 'stock:sand' } } }");
-    b->desc.no_patterns = false;
-    for (b->desc.pattern_size = 16; b->desc.pattern_size <= 32; b->desc.pattern_size *= 2)
-        assert_int_equal(export_to(b, "tiles", (wbm_tiled_desc){8}).written, 2);
+    fixture *fx = *state;
+    run(fx, "require('wayberm').world { area = { 0, 0, 16, 8 } }:terrain { layers = { { material = 'stock:sand' } } }");
+    fx->desc.no_patterns = false;
+    for (fx->desc.pattern_size = 16; fx->desc.pattern_size <= 32; fx->desc.pattern_size *= 2)
+        assert_int_equal(export_to(fx, "tiles", (wbm_tiled_desc){8}).written, 2);
     glb second = glb_read("tiles/tile_1_0.glb");
     assert_int_equal(json_array_size(glb_get(second.json, "images")), 3);
     glb_free(&second);
 }
 
 static void running_out_of_memory_anywhere_leaves_a_folder_that_a_rerun_finishes(void **state) {
-    bench *b = *state;
-    build(b, "area = { 40, -8, 64, 40 }, cell = 4", "");
-    export_to(b, "fresh", (wbm_tiled_desc){64});
+    fixture *fx = *state;
+    run_with(fx, "area = { 40, -8, 64, 40 }, cell = 4", "");
+    export_to(fx, "fresh", (wbm_tiled_desc){64});
     long failures = 0;
     for (long refused = 1;; refused++) {
         char folder[24];
         snprintf(folder, sizeof folder, "kept%ld", refused);
-        b->test.heap.refuse_call = b->test.heap.calls + refused;
-        const wbm_status status = wbm_export_tiles(b->snapshot, &b->desc, &(wbm_tiled_desc){64}, folder, NULL, NULL);
-        if (b->test.heap.calls < b->test.heap.refuse_call) break;
+        fx->test.heap.refuse_call = fx->test.heap.calls + refused;
+        const wbm_status status = wbm_export_tiles(fx->snapshot, &fx->desc, &(wbm_tiled_desc){64}, folder, NULL, NULL);
+        if (fx->test.heap.calls < fx->test.heap.refuse_call) break;
         assert_true(status == WBM_OK || status == WBM_ERROR_MEMORY);
         failures += status != WBM_OK;
-        export_to(b, folder, (wbm_tiled_desc){64});
+        export_to(fx, folder, (wbm_tiled_desc){64});
         assert_same_folders("fresh", folder);
     }
-    b->test.heap.refuse_call = 0;
+    fx->test.heap.refuse_call = 0;
     assert_true(failures > 20);
 }
 
 static void a_script_writes_what_a_host_does(void **state) {
-    bench *b = *state;
-    build(b, "",
-          "for k = 1, 2 do\n"
-          "  local report = world:export('lua', { tiles = 50, shard = { k, 2 }, patterns = false })\n"
-          "  assert(report.files == 15 and report.share == 6 + k and report.written == 6 + k)\n"
-          "end\n"
-          "for words, keys in pairs { ['got {3, 2}'] = { tiles = 50, shard = { 3, 2 } },\n"
-          "  ['needs \"tiles\"'] = { shard = { 1, 2 } }, ['take 50 or 52'] = { tiles = 51 } } do\n"
-          "  local _, message = pcall(world.export, world, 'bad', keys)\n"
-          "  assert(message:find(words, 1, true), message)\n"
-          "end");
-    export_to(b, "c", (wbm_tiled_desc){50});
+    fixture *fx = *state;
+    run_with(fx, "",
+             "for k = 1, 2 do\n"
+             "  local report = world:export('lua', { tiles = 50, shard = { k, 2 }, patterns = false })\n"
+             "  assert(report.files == 15 and report.share == 6 + k and report.written == 6 + k)\n"
+             "end\n"
+             "for words, keys in pairs { ['got {3, 2}'] = { tiles = 50, shard = { 3, 2 } },\n"
+             "  ['needs \"tiles\"'] = { shard = { 1, 2 } }, ['take 50 or 52'] = { tiles = 51 } } do\n"
+             "  local _, message = pcall(world.export, world, 'bad', keys)\n"
+             "  assert(message:find(words, 1, true), message)\n"
+             "end");
+    export_to(fx, "c", (wbm_tiled_desc){50});
     assert_same_folders("c", "lua");
 }
 
-#define bench_test(function) cmocka_unit_test_setup_teardown(function, open_bench, close_bench)
-
 int main(void) {
     const struct CMUnitTest tests[] = {
-        bench_test(the_tiles_hold_each_triangle_copy_and_light_of_one_file_once_and_to_the_bit),
-        bench_test(shards_in_any_order_share_out_the_files_of_one_run),
-        bench_test(a_shard_builds_only_its_own_terrain_and_a_rerun_none),
-        bench_test(after_any_edit_a_rerun_gives_what_a_fresh_folder_gets),
-        bench_test(other_options_replace_the_files_and_spare_the_users_own),
-        bench_test(a_rerun_finishes_an_export_that_was_cancelled_or_damaged),
-        bench_test(with_no_ground_only_squares_that_hold_something_get_a_file),
-        bench_test(a_long_diagonal_road_gets_files_only_along_it),
-        bench_test(bad_options_are_refused_before_anything_is_written),
-        bench_test(each_file_has_the_patterns_that_it_uses_and_is_outdated_by_their_size),
-        bench_test(running_out_of_memory_anywhere_leaves_a_folder_that_a_rerun_finishes),
-        bench_test(a_script_writes_what_a_host_does),
+        fixture_test(the_tiles_hold_each_triangle_copy_and_light_of_one_file_once_and_to_the_bit),
+        fixture_test(shards_in_any_order_share_out_the_files_of_one_run),
+        fixture_test(a_shard_builds_only_its_own_terrain_and_a_rerun_none),
+        fixture_test(after_any_edit_a_rerun_gives_what_a_fresh_folder_gets),
+        fixture_test(other_options_replace_the_files_and_spare_the_users_own),
+        fixture_test(a_rerun_finishes_an_export_that_was_cancelled_or_damaged),
+        fixture_test(with_no_ground_only_squares_that_hold_something_get_a_file),
+        fixture_test(a_long_diagonal_road_gets_files_only_along_it),
+        fixture_test(bad_options_are_refused_before_anything_is_written),
+        fixture_test(each_file_has_the_patterns_that_it_uses_and_is_outdated_by_their_size),
+        fixture_test(running_out_of_memory_anywhere_leaves_a_folder_that_a_rerun_finishes),
+        fixture_test(a_script_writes_what_a_host_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
