@@ -7,19 +7,13 @@
 #include "runtime/results.h"
 
 #include <string.h>
-
-static bool is_word(const char *text, const char *word) {
-    for (; *word; text++, word++) {
-        if ((*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text) != *word) return false;
-    }
-    return !*text;
-}
+#include <strings.h>
 
 bool wbm_script_is_map(const char *path) {
     static const char *const endings[] = {".osm", ".pbf", ".xml", ".xodr", ".gz", ".bz2", ".xz", ".zst", ".zip", NULL};
     const char *dot = strrchr(path, '.');
     const char *const *ending = endings;
-    while (dot && *ending && !is_word(dot, *ending)) ending++;
+    while (dot && *ending && strcasecmp(dot, *ending) != 0) ending++;
     return dot && *ending;
 }
 

@@ -7,11 +7,9 @@
 #include "runtime/errors/status.h"
 #include "runtime/module.h"
 #include "runtime/script.h"
+#include "runtime/text_order.h"
 #include "runtime/values/names.h"
 #include "wayberm/junction_style.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 typedef struct lookup {
     const char *what, *name;
@@ -78,10 +76,6 @@ typedef struct name_visitor {
     void *user;
 } name_visitor;
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static int list_names(lua_State *L) {
     const name_visitor *host = lua_touserdata(L, 1);
     wbm_lua_load_stock(L);
@@ -93,7 +87,7 @@ static int list_names(lua_State *L) {
     for (lua_pushnil(L); lua_next(L, -3); lua_pop(L, 1)) {
         if (count < most) names[count++] = lua_tostring(L, -2);
     }
-    qsort((void *)names, count, sizeof *names, compare_names);
+    wbm_lua_sort_texts((void *)names, count);
     for (size_t i = 0; i < count; i++) host->visit(host->user, names[i]);
     return 0;
 }

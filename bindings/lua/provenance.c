@@ -6,6 +6,7 @@
 #include "runtime/errors/status.h"
 #include "runtime/module.h"
 #include "runtime/reader/reader.h"
+#include "runtime/results.h"
 #include "runtime/script.h"
 #include "runtime/values/ledger.h"
 #include "runtime/values/names.h"
@@ -156,12 +157,7 @@ static void copy_userdata(lua_State *L, lua_State *to, int depth) {
     const wbm_lua_type *type = wbm_lua_type_of(L, -1);
     const wbm_lua_value *section = type && strcmp(type->name, "section") == 0 ? lua_touserdata(L, -1) : NULL;
     if (vector) {
-        const double parts[] = {vector->x, vector->y, vector->z};
-        lua_createtable(to, 3, 0);
-        for (int i = 0; i < 3; i++) {
-            lua_pushnumber(to, parts[i]);
-            lua_rawseti(to, -2, i + 1);
-        }
+        wbm_lua_push_numbers(to, (double[]){vector->x, vector->y, vector->z}, 3);
     } else if (section && section->mirrored) {
         lua_createtable(to, 0, 1);
         lua_getiuservalue(L, -1, WBM_LUA_PARTNER);

@@ -124,18 +124,10 @@ static int contains(lua_State *L) {
     return 1;
 }
 
-static void push_numbers(lua_State *L, const double *numbers, int count) {
-    lua_createtable(L, count, 0);
-    for (int i = 0; i < count; i++) {
-        lua_pushnumber(L, numbers[i]);
-        lua_rawseti(L, -2, i + 1);
-    }
-}
-
 void wbm_lua_push_contour(lua_State *L, wbm_contour ring) {
     lua_createtable(L, (int)ring.point_count, 0);
     for (size_t i = 0; i < ring.point_count; i++) {
-        push_numbers(L, (double[]){ring.points[i].x, ring.points[i].z}, 2);
+        wbm_lua_push_numbers(L, (double[]){ring.points[i].x, ring.points[i].z}, 2);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
 }
@@ -257,7 +249,7 @@ static int perimeter(lua_State *L) {
 
 static int bounds(lua_State *L) {
     const wbm_area found = wbm_region_get(self(L))->bounds;
-    push_numbers(L, (double[]){found.x0, found.z0, found.x1, found.z1}, 4);
+    wbm_lua_push_numbers(L, (double[]){found.x0, found.z0, found.x1, found.z1}, 4);
     return 1;
 }
 

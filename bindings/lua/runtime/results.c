@@ -2,7 +2,7 @@
 
 #include <lauxlib.h>
 
-static void push_numbers(lua_State *L, const double *values, int count) {
+void wbm_lua_push_numbers(lua_State *L, const double *values, int count) {
     lua_createtable(L, count, 0);
     for (int i = 0; i < count; i++) {
         lua_pushnumber(L, values[i]);
@@ -11,12 +11,12 @@ static void push_numbers(lua_State *L, const double *values, int count) {
 }
 
 void wbm_lua_set_numbers(lua_State *L, const char *key, const double *values, int count) {
-    push_numbers(L, values, count);
+    wbm_lua_push_numbers(L, values, count);
     lua_setfield(L, -2, key);
 }
 
 void wbm_lua_push_color(lua_State *L, wbm_color color) {
-    push_numbers(L, (const double[]){color.r, color.g, color.b}, 3);
+    wbm_lua_push_numbers(L, (const double[]){color.r, color.g, color.b}, 3);
 }
 
 void wbm_lua_set_color(lua_State *L, const char *key, wbm_color color) {

@@ -30,6 +30,8 @@ static inline void wbm_lua_set_vec3(lua_State *L, const char *key, wbm_vec3 valu
     lua_setfield(L, -2, key);
 }
 
+/* As a list. */
+void wbm_lua_push_numbers(lua_State *L, const double *values, int count);
 void wbm_lua_set_numbers(lua_State *L, const char *key, const double *values, int count);
 void wbm_lua_set_color(lua_State *L, const char *key, wbm_color color);
 void wbm_lua_push_color(lua_State *L, wbm_color color);

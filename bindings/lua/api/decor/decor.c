@@ -5,8 +5,7 @@
 #include "runtime/reader/tuples.h"
 
 void wbm_lua_read_location_road(wbm_lua_reader *reader, void *out) {
-    const wbm_lua_member *road = wbm_lua_test(reader->L, -1, &wbm_lua_road_kind.type);
-    if (!road) wbm_lua_fail_type(reader, "a road");
+    const wbm_lua_member *road = wbm_lua_read_any_road(reader);
     lua_pushvalue(reader->L, -1);
     wbm_lua_keep(reader);
     ((wbm_lua_location *)out)->road = road;

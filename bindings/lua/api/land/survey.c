@@ -85,12 +85,7 @@ static const wbm_lua_key keys[] = {
 };
 
 static void push_point(lua_State *L, const wbm_road_point *point) {
-    const double position[] = {point->position.x, point->position.y.value, point->position.z};
-    lua_createtable(L, 3, 3);
-    for (int k = 0; k < 3; k++) {
-        lua_pushnumber(L, position[k]);
-        lua_rawseti(L, -2, k + 1);
-    }
+    wbm_lua_push_numbers(L, (double[]){point->position.x, point->position.y.value, point->position.z}, 3);
     wbm_lua_set_number(L, "grade", point->grade.value);
     if (point->radius > 0) wbm_lua_set_number(L, "radius", point->radius);
     if (point->spiral.set) wbm_lua_set_number(L, "spiral", point->spiral.value);

@@ -12,8 +12,7 @@
 
 /* Settings stay when one of their roads goes, and can still be updated. */
 static void read_road(wbm_lua_reader *reader, void *out) {
-    const wbm_lua_member *road = wbm_lua_test(reader->L, -1, &wbm_lua_road_kind.type);
-    if (!road) wbm_lua_fail_type(reader, "a road");
+    const wbm_lua_member *road = wbm_lua_read_any_road(reader);
     if (road->removed && !reader->inherited) wbm_lua_fail(reader, "this road was removed");
     *(wbm_road *)out = (wbm_road){road->id};
 }

@@ -131,31 +131,27 @@ void wbm_lua_override_exact(wbm_road_desc *desc) {
 }
 
 /* Without the zeros at its end, beyond the first `least`. */
-static void push_numbers(lua_State *L, const double *numbers, int count, int least) {
+static void push_trimmed(lua_State *L, const double *numbers, int count, int least) {
     while (count > least && numbers[count - 1] == 0) count--;
-    lua_createtable(L, count, 0);
-    for (int i = 0; i < count; i++) {
-        lua_pushnumber(L, numbers[i]);
-        lua_rawseti(L, -2, i + 1);
-    }
+    wbm_lua_push_numbers(L, numbers, count);
 }
 
-static void set_numbers(lua_State *L, const char *key, const double *numbers, int count, int least) {
-    push_numbers(L, numbers, count, least);
+static void set_trimmed(lua_State *L, const char *key, const double *numbers, int count, int least) {
+    push_trimmed(L, numbers, count, least);
     lua_setfield(L, -2, key);
 }
 
 static void push_segment(lua_State *L, const wbm_plan_segment *segment) {
     lua_createtable(L, 0, 4);
     wbm_lua_set_number(L, "length", segment->length);
-    if (segment->has_start) set_numbers(L, "start", (double[]){segment->start.x, segment->start.z}, 2, 2);
+    if (segment->has_start) set_trimmed(L, "start", (double[]){segment->start.x, segment->start.z}, 2, 2);
     if (segment->hdg.set) wbm_lua_set_number(L, "hdg", segment->hdg.value);
-    if (segment->kind == WBM_SEGMENT_PARAM_POLY3) set_numbers(L, "u", segment->u, 4, 1);
+    if (segment->kind == WBM_SEGMENT_PARAM_POLY3) set_trimmed(L, "u", segment->u, 4, 1);
     if (segment->by_length) wbm_lua_set_boolean(L, "by_length", true);
     if (segment->kind != WBM_SEGMENT_CLOTHOID)
-        set_numbers(L, "v", segment->v, 4, 1);
+        set_trimmed(L, "v", segment->v, 4, 1);
     else if (segment->curvature[0] != segment->curvature[1])
-        set_numbers(L, "curvature", segment->curvature, 2, 2);
+        set_trimmed(L, "curvature", segment->curvature, 2, 2);
     else if (segment->curvature[0] != 0)
         wbm_lua_set_number(L, "curvature", segment->curvature[0]);
 }
@@ -168,7 +164,7 @@ static void push_polynomials(lua_State *L, wbm_polynomials list) {
     }
     lua_createtable(L, (int)list.count, 0);
     for (size_t i = 0; i < list.count; i++, own++) {
-        push_numbers(L, (double[]){own->distance, own->a, own->b, own->c, own->d}, 5, 2);
+        push_trimmed(L, (double[]){own->distance, own->a, own->b, own->c, own->d}, 5, 2);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
 }

@@ -95,15 +95,18 @@ static void read_bank(wbm_lua_reader *reader, void *out) {
         wbm_lua_fail_type(reader, "a number of degrees or \"auto\"");
 }
 
-static void read_road(wbm_lua_reader *reader, void *out) {
+const wbm_lua_member *wbm_lua_read_any_road(wbm_lua_reader *reader) {
     const wbm_lua_member *road = wbm_lua_test(reader->L, -1, &wbm_lua_road_kind.type);
     if (!road) wbm_lua_fail_type(reader, "a road");
-    *(const wbm_lua_member **)out = road;
+    return road;
+}
+
+static void read_road(wbm_lua_reader *reader, void *out) {
+    *(const wbm_lua_member **)out = wbm_lua_read_any_road(reader);
 }
 
 void wbm_lua_read_own_road(wbm_lua_reader *reader, void *out) {
-    const wbm_lua_member *road = wbm_lua_test(reader->L, -1, &wbm_lua_road_kind.type);
-    if (!road) wbm_lua_fail_type(reader, "a road");
+    const wbm_lua_member *road = wbm_lua_read_any_road(reader);
     if (road->removed || road->world != lua_touserdata(reader->L, 1))
         wbm_lua_fail(reader, "was removed, or is of another world");
     ((wbm_road *)out)->id = road->id;
