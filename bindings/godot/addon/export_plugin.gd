@@ -8,8 +8,9 @@ extends EditorExportPlugin
 const MAPS: PackedStringArray = ["osm", "pbf", "xodr"]
 const OTHERS: PackedStringArray = [
 	"lua", "png", "jpg", "jpeg", "tga", "bmp", "glb", "gltf", "bin", "obj", "mtl", "fbx",
-	"tif", "tiff", "hgt", "asc", "r16", "raw", "gz", "bz2", "zip", "csv", "txt",
+	"tif", "tiff", "hgt", "asc", "r16", "r32", "raw", "csv", "txt",
 ]
+const PACKED: PackedStringArray = ["gz", "bz2", "xz", "zst", "zip", "tar"]
 
 
 func _get_name() -> String:
@@ -26,7 +27,8 @@ func _add_folder(folder: String, is_below_lua: bool) -> void:
 		is_below_lua = is_below_lua or file.get_extension() == "lua"
 	for file in files:
 		var kind := file.get_extension().to_lower()
-		if kind in MAPS or (is_below_lua and kind in OTHERS):
+		var content := file.get_basename().get_extension().to_lower() if kind in PACKED else kind
+		if content in MAPS or (is_below_lua and (kind in OTHERS or kind in PACKED)):
 			add_file(folder.path_join(file), FileAccess.get_file_as_bytes(folder.path_join(file)), false)
 	for inner in DirAccess.get_directories_at(folder):
 		if not inner.begins_with("."):

@@ -8,3 +8,8 @@ func test_an_exported_game_has_its_scene_and_its_mods_with_their_pictures() -> v
 	check_near(world.get_height(50, 50), 3)
 	check_near(world.probe(Vector2(0, 201)).grip, 0.125)
 	check(world.get_stats().instances > 0)
+
+
+func test_an_exported_game_has_its_heightmaps_and_its_compressed_maps() -> void:
+	check(FileAccess.file_exists("res://scenes/heights.r32"))
+	check(FileAccess.file_exists("res://town.osm.gz"))
