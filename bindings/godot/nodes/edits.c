@@ -89,11 +89,6 @@ static bool edit(world_node *node, const char *call, lua_CFunction function, lua
     return is_done;
 }
 
-wbm_road world_road_of(const world_node *node, int64_t id) {
-    const kept_road *kept = table_get(&node->kept_roads, (uint64_t)id);
-    return kept ? kept->road : (wbm_road){(uint64_t)id};
-}
-
 static int compare_ids(const void *a, const void *b) {
     const uint64_t left = ((const table_entry *)a)->key, right = ((const table_entry *)b)->key;
     return (left > right) - (left < right);

@@ -93,8 +93,9 @@ QUERY(find_road) {
 QUERY(sample_road) {
     const gd_value *given = asked->arguments;
     wbm_road_sample at;
-    const wbm_status status = wbm_snapshot_road_at(asked->snapshot, world_road_of(asked->node, gd_to_int(&given[0])),
-                                                   gd_to_float(&given[1]), gd_to_float(&given[2]), &at, &asked->error);
+    const wbm_status status =
+        wbm_snapshot_road_at(asked->snapshot, core_road_of(&asked->node->kept_roads, gd_to_int(&given[0])),
+                             gd_to_float(&given[1]), gd_to_float(&given[2]), &at, &asked->error);
     return works(asked, status) ? pose_along(at.position, at.forward, at.up) : GD_NULL;
 }
 
@@ -113,7 +114,7 @@ static bool read_avoided(const query *asked, const gd_value *list, route_keys *k
             PUSH(&keys->lanes, (uint64_t)gd_take_int(GET(&item, "id")));
         } else {
             is_sound = gd_type_of(&item) == GD_TYPE(INT);
-            PUSH(&keys->roads, world_road_of(asked->node, gd_to_int(&item)));
+            PUSH(&keys->roads, core_road_of(&asked->node->kept_roads, gd_to_int(&item)));
         }
         gd_free(item);
     }
@@ -245,8 +246,8 @@ QUERY(get_road_length) {
     world_node *node = asked->node;
     double length;
     streamer_lock(node->stream);
-    const wbm_status status =
-        wbm_world_road_length(node->world, world_road_of(node, gd_to_int(asked->arguments)), &length, &asked->error);
+    const wbm_status status = wbm_world_road_length(
+        node->world, core_road_of(&node->kept_roads, gd_to_int(asked->arguments)), &length, &asked->error);
     streamer_unlock(node->stream);
     return works(asked, status) ? gd_float(length) : GD_NULL;
 }

@@ -2,7 +2,11 @@
 #include "nodes/world.h"
 
 static const gd_property properties[WORLD_PROPERTY_COUNT + 1] = {
-    [WORLD_SCENE] = {{"scene", GD_TYPE(STRING)}, "get_scene", "set_scene", GD_HINT_FILE, "*.lua,*.osm,*.pbf,*.xodr"},
+    [WORLD_SCENE] = {{"scene", GD_TYPE(STRING)},
+                     "get_scene",
+                     "set_scene",
+                     GD_HINT_FILE,
+                     "*.lua,*.osm,*.pbf,*.xodr,*.gz,*.bz2,*.zip"},
     /* A list of strings, each of which is a folder. */
     [WORLD_MODS] = {{"mods", GD_TYPE(PACKED_STRING_ARRAY)}, "get_mods", "set_mods", GD_HINT_TYPE_STRING, "4/14:"},
     [WORLD_TRUSTED] = {{"trusted", GD_TYPE(BOOL)}, "is_trusted", "set_trusted"},

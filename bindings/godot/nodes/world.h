@@ -56,6 +56,13 @@ extern const gd_class world_class, route_class, lane_class, editor_plugin_class;
 /* Stops the threads of nodes that nobody has freed. */
 void world_stop_all(void);
 
+/* checks.c */
+
+/* A Vector3, or a Vector2 for a place on the ground. Anything else is reported as an error of that call. */
+bool read_position(const gd_value *value, const char *call, wbm_position *position);
+/* Reports a failure, and says whether there was none. */
+bool succeeded(const char *call, wbm_status status, const wbm_error *error);
+
 /* loading.c */
 
 /* Starts the threads, begins a load that is due, and takes in one that is done; with `waits`, also one that is awaited.
@@ -89,7 +96,6 @@ extern const gd_method world_edits[];
 /* Adds the kept roads to a script that is new, and that no other thread has yet. */
 void world_restore_roads(world_node *node, wbm_script *script);
 void world_forget_roads(world_node *node);
-wbm_road world_road_of(const world_node *node, int64_t id);
 
 /* lines.c. These retain the snapshot, and give null for NULL. */
 

@@ -34,8 +34,5 @@ void host_log(void *user, wbm_log_level level, const char *message);
 
 /* As GDScript knows a road. 0 for null. */
 int64_t host_road_id(const host *shared, wbm_road road);
-
-/* A Vector3, or a Vector2 for a place on the ground. Anything else is reported as an error of that call. */
-bool read_position(const gd_value *value, const char *call, wbm_position *position);
-/* Reports a failure, and says whether there was none. */
-bool succeeded(const char *call, wbm_status status, const wbm_error *error);
+/* And back, by a table of kept roads under GDScript's ids. */
+wbm_road core_road_of(const table *kept_roads, int64_t id);

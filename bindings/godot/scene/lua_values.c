@@ -25,8 +25,7 @@ static void raise_fault(lua_State *L, const conversion *work) {
 }
 
 static bool try_road(lua_State *L, const conversion *work, int64_t id) {
-    const kept_road *kept = table_get(work->kept_roads, (uint64_t)id);
-    wbm_lua_push_road(L, work->world, kept ? kept->road : (wbm_road){(uint64_t)id});
+    wbm_lua_push_road(L, work->world, core_road_of(work->kept_roads, id));
     return !lua_isnil(L, -1);
 }
 

@@ -12,6 +12,11 @@ handle *group_add_instance(recorder *to, group *whole, handle *base, wbm_transfo
     return instance;
 }
 
+void instance_cast_no_shadow(recorder *to, handle *instance) {
+    enum { SHADOW_CASTING_OFF = 0 };
+    RECORD(&to->commands, instance, "instance_geometry_set_cast_shadows_setting", SHADOW_CASTING_OFF);
+}
+
 void group_hold(recorder *to, group *whole, uint64_t resource) {
     if (wbm_resource_retain(to->registry, resource) == WBM_OK) PUSH(&whole->held, resource);
 }

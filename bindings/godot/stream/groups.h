@@ -23,6 +23,7 @@ typedef struct recorder {
 handle *group_add(group *whole, handle *member);
 /* An instance of a mesh, a multimesh or a light. */
 handle *group_add_instance(recorder *to, group *whole, handle *base, wbm_transform pose);
+void instance_cast_no_shadow(recorder *to, handle *instance);
 void group_hold(recorder *to, group *whole, uint64_t resource);
 
 /* These concern its instances and bodies. */

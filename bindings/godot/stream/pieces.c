@@ -10,8 +10,6 @@
 
 #include <string.h>
 
-enum { CASTS_NO_SHADOW = 0 };
-
 typedef struct partition {
     LIST(handle *) materials; /* By surface. */
     size_t *surfaces;         /* By part. SIZE_MAX for one with no triangles. */
@@ -58,7 +56,7 @@ static void add_mesh(resource_cache *cache, const wbm_piece *piece, const wbm_me
         end = parts.materials.count - first < MOST_SURFACES ? parts.materials.count : first + MOST_SURFACES;
         handle *instance = group_add_instance(cache->to, owner, mesh_for(cache, piece->mesh, &parts, first, end),
                                               translation(data->origin));
-        if (parts.is_paint) RECORD(commands, instance, "instance_geometry_set_cast_shadows_setting", CASTS_NO_SHADOW);
+        if (parts.is_paint) instance_cast_no_shadow(cache->to, instance);
         for (size_t i = first; i < end; i++)
             RECORD(commands, instance, "instance_set_surface_override_material", (int64_t)(i - first),
                    parts.materials.items[i]);

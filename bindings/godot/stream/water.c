@@ -4,7 +4,6 @@
 #include "stream/scenery.h"
 #include "support/geometry.h"
 
-enum { CASTS_NO_SHADOW = 0 };
 /* A sea is a grid that keeps under the camera, in steps of one square. Large triangles would lose the depth's
  * precision. */
 enum { SEA_SQUARES = 32 };
@@ -26,7 +25,7 @@ static void add_instance(resource_cache *cache, const wbm_water_surface *water, 
     handle *instance = group_add_instance(to, owner, mesh, translation(made->origin));
     RECORD(&to->commands, instance, "instance_geometry_set_material_override",
            material_for_water(cache, water->material));
-    RECORD(&to->commands, instance, "instance_geometry_set_cast_shadows_setting", CASTS_NO_SHADOW);
+    instance_cast_no_shadow(to, instance);
 }
 
 static void add_sheet(resource_cache *cache, const wbm_water_surface *water, group *owner) {
