@@ -69,6 +69,7 @@ local wb = {}
 ---@field junctions wayberm.OpenDriveJunction[]
 ---@field signals wayberm.OpenDriveItem[]
 ---@field objects wayberm.OpenDriveItem[]
+---@field warn fun(text: string)
 
 ---@class (exact) wayberm.OpenDriveKeys
 ---@field file string Its name ends in .xodr, and then perhaps .gz, .bz2 or .zip.

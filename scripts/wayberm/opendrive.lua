@@ -104,7 +104,7 @@ opendrive.colors = {
   default = "stock:white_paint",
 }
 
----What a signal or an object means, and how it looks.
+---What a signal or an object means, and how it looks. An empty one leaves it out with no warning.
 ---@class wayberm.OpenDriveThing
 ---@field control? "priority"|"give_way"|"stop"|"signals" For the junction ahead, whose style then puts up the signs.
 ---@field crossing? boolean It is a pedestrian crossing.
@@ -130,6 +130,8 @@ opendrive.signals = {
   ["1000011"] = LIGHT,
   ["1000012"] = LIGHT,
   ["1000020"] = LIGHT,
+  ["1000002"] = {}, -- A junction puts up its own lights for walkers and bicycles.
+  ["1000013"] = {},
   ["1000003"] = { crossing = true },
   ["101"] = WARNING,
   ["102"] = WARNING,

@@ -90,6 +90,27 @@ static void contradictions_are_warnings(void **state) {
     warns(state, "", "no road with a length and a lane");
 }
 
+#define WITH_ACCESS(access) SIDES("", "<lane id='-1' type='driving'><width a='3'/>" access "</lane>")
+
+static void what_is_not_built_as_asked_is_a_warning(void **state) {
+    warns(state, FIRST("", ONE_LANE "<surface/><railroad/><userData><any/></userData>") "<junctionGroup/>", NULL);
+    warns(state, FIRST("", ONE_LANE "<surface><CRG file='a.crg'/></surface>"),
+          "a.xodr:2: road \"a\": <CRG> in <surface> is not read");
+    warns(state, FIRST("", ONE_LANE "<railroad><switch/></railroad>"), "<switch> in <railroad> is not read");
+    warns(state, FIRST("", ONE_LANE) "<include file='b.xodr'/>", "a.xodr:3: <include> in <OpenDRIVE> is not read");
+    warns(state, FIRST("", WITH_ACCESS("<roadMark type='solid'><sway/></roadMark>")), "<sway> in <roadMark>");
+    warns(state, FIRST("", WITH_ACCESS("<access rule='allow' restriction='bus'/>")), NULL);
+    warns(state, FIRST("", WITH_ACCESS("<access rule='deny' restriction='bicycle'/>")), NULL);
+    warns(state, FIRST("", WITH_ACCESS("<access rule='deny' restriction='truck'/>")),
+          "lane -1 is built as \"driving\" throughout, which keeps only part of its <access>");
+    warns(state, FIRST("", WITH_ACCESS("<access sOffset='9' rule='allow' restriction='bus'/>")), "as \"driving\"");
+    warns(state, FIRST("", ONE_LANE "<objects><object id='x' s='0' roll='1'/></objects>"), "is built upright");
+    warns(state, FIRST("", ONE_LANE "<signals><signal id='x' s='0'><positionRoad/></signal></signals>"),
+          "signal \"x\" has a position of its own");
+    warns(state, FIRST("", SIDES("", "") "<objects><object id='x' s='0'/></objects>") SECOND(0, 50),
+          "it has no ground, so object \"x\" is left out");
+}
+
 static void a_fault_in_every_road_does_not_fill_the_log(void **state) {
     FILE *file = fopen("a.xodr", "w");
     fputs("<OpenDRIVE>", file);
@@ -185,6 +206,13 @@ static void a_junction_is_one_sound_sheet(void **state) {
     }
 }
 
+static void a_junction_may_have_as_many_connecting_roads_as_a_towns_largest(void **state) {
+    write_star(&(star){19, 36});
+    wbm_world *world = import_file(state);
+    assert_int_equal(wbm_world_roads(world, NULL, 0), 19 + 19 * 18);
+    wbm_world_destroy(world);
+}
+
 static void running_out_of_memory_leaks_nothing(void **state) {
     test_context *test = *state;
     write_star(&(star){4, 10, 0.05});
@@ -213,8 +241,10 @@ static void running_out_of_memory_leaks_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         logged_test(contradictions_are_warnings),
+        logged_test(what_is_not_built_as_asked_is_a_warning),
         logged_test(a_fault_in_every_road_does_not_fill_the_log),
         logged_test(a_junction_is_one_sound_sheet),
+        logged_test(a_junction_may_have_as_many_connecting_roads_as_a_towns_largest),
         logged_test(running_out_of_memory_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

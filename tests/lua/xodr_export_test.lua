@@ -268,6 +268,18 @@ test("what the format cannot say is named in a warning, with its road", function
   equal(export(wb.world {}).codes, { "no_roads" })
 end)
 
+test("a file that Wayberm could not read back has a warning", function()
+  local lanes = {}
+  for i = 1, 41 do
+    lanes[i] = LANE
+  end
+  local file = export(straight(wb.profile { right = lanes }))
+  equal(file.codes, { "past_import_limit" })
+  assert(file.warnings[1].message:find "41 lanes on one side of a road, and Wayberm's own import takes only 40")
+  lanes[41] = nil
+  equal(export(straight(wb.profile { right = lanes })).codes, {})
+end)
+
 test("lines become the marks of the nearest borders, with their dashes and colours", function()
   local yellow = wb.material { color = "#e8c020" }
   local marked = LANE:with {

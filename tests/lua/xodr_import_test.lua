@@ -339,3 +339,85 @@ test("a tunnel that is as shallow as a map's comes back as one, and the street o
   end
   equal(built, { "under tunnel" })
 end)
+
+--- What each junction lies on or in, from the lowest up.
+local function supports(world)
+  local junctions = world:junctions()
+  table.sort(junctions, function(a, b) return a.position.y < b.position.y end)
+  for i, junction in ipairs(junctions) do
+    local s = junction.arms[1].road:nearest(junction.position).s
+    junctions[i] = "ground"
+    for _, structure in ipairs(junction.arms[1].road:structures()) do
+      junctions[i] = structure.from <= s and s <= structure.to and structure.kind or junctions[i]
+    end
+  end
+  return junctions
+end
+
+test("junctions come back on the ground, on a bank or in a tunnel as they were", function()
+  local files <close> = temporary()
+  local file = files.write("xodr", "")
+  local drawn = wb.world {}
+  drawn:terrain {}
+  -- Each has its major road end at it.
+  local function tee(x, y, keys)
+    for _, from in ipairs { { -50, 0 }, { 30, 40 }, { 30, -40 } } do
+      keys.profile, keys.points = "stock:country_road", { { x + from[1], y, from[2] }, { x, y, 0 } }
+      drawn:road(keys)
+    end
+  end
+  tee(0, -7, { tunnel = 5 })
+  tee(0, 0, {})
+  tee(200, 9, { bridge = 12 })
+  tee(400, 10, { bridge = 1 })
+  equal(supports(drawn), { "tunnel", "ground", "ground", "bridge" })
+  drawn:export(file)
+
+  local world = wb.world {}
+  world:terrain {}
+  world:import { file = file }
+  equal(supports(world), { "tunnel", "ground", "ground", "bridge" })
+end)
+
+test("a junction is a tunnel if all its arms are, and not if one is", function()
+  for last, wanted in pairs { [0] = "ground", [3] = "tunnel" } do
+    local world = import(writer.crossroads {
+      dress = function(arm) return { arm <= last and { "objects", { "tunnel", s = 0, length = 90 } } or nil } end,
+    })
+    world:terrain { height = 8 }
+    equal(supports(world), { wanted })
+  end
+end)
+
+test("a lane that is closed to cars has the traffic that it is open to", function()
+  local function kinds(...)
+    local world = import { straight { section(0, lane(-1, "driving", 3.5, ...)) } }
+    return { #world:lanes(), #world:lanes { kind = "bus" } }
+  end
+  equal(kinds { "access", rule = "allow", restriction = "bus" }, { 0, 1 })
+  equal(kinds { "access", rule = "allow", { "restriction", type = "bus" } }, { 0, 1 })
+  equal(kinds { "access", rule = "deny", restriction = "passengerCar" }, { 0, 0 })
+  equal(kinds { "access", rule = "deny", restriction = "pedestrian" }, { 1, 0 })
+end)
+
+test("a lane's surface changes where the file says", function()
+  local first, second = { "material", surface = "asphalt" }, { "material", sOffset = 40, surface = "gravel" }
+  local world = import { straight { section(0, lane(-1, "driving", 3.5, first, second)) } }
+  equal({ world:probe(39, 2).material, world:probe(41, 2).material }, { wb.get "stock:asphalt", wb.get "stock:gravel" })
+end)
+
+test("a repeat gives its copies their widths, and types with no entry are named in a warning", function()
+  local copies = { "repeat", length = 20, distance = 10, widthStart = 1, widthEnd = 3 }
+  local widths, warnings = {}, {}
+  import({ straight(nil, { "objects", { "object", s = 0, type = "ufo", copies } }) }, nil, {
+    rules = function(given)
+      for i, item in ipairs(given.objects) do
+        widths[i] = item.width
+      end
+      given.warn = function(text) warnings[#warnings + 1] = text end
+      return opendrive.rules(given)
+    end,
+  })
+  equal(widths, { 1, 2, 3 })
+  equal(warnings, { 'objects of these types are left out, since opendrive.objects has no entry: "ufo" (3)' })
+end)

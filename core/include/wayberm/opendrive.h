@@ -18,7 +18,7 @@ WBM_BEGIN_DECLS
 #define WBM_MAX_OPENDRIVE_WIDTHS                                                                                       \
     10000000 /**< Cubics for widths in a layout, where each change of a mark repeats them. */
 #define WBM_MAX_OPENDRIVE_COPIES 1000000 /**< Of objects, with their repeats. */
-#define WBM_MAX_CONNECTING_ROADS 256     /**< In one junction. */
+#define WBM_MAX_CONNECTING_ROADS 1024    /**< In one junction. */
 #define WBM_OPENDRIVE_NONE SIZE_MAX      /**< In place of an index. */
 
 /** What the start of a file tells. */

@@ -5,6 +5,7 @@
 #include "base/assert.h"
 #include "io/osm/graph.h"
 #include "io/osm/widths.h"
+#include "io/unmapped_bridge.h"
 #include "road/alignment/grading/plan.h"
 
 #include <stdio.h>
@@ -12,10 +13,8 @@
 /* Metres of fill or of cut from which a way is built as the bridge or the tunnel that it is mapped as. */
 #define MAPPED_BRIDGE 1.0
 #define MAPPED_TUNNEL 5.0
-/* The same fill for a way that is mapped as no bridge: on an upper layer, and on the ground. What the elevation data
- * gets wrong should make no bridge, and no cut makes a tunnel. */
+/* The same fill for a way on an upper layer that is mapped as no bridge. No cut makes a tunnel. */
 #define RAISED_BRIDGE 4.0
-#define UNMAPPED_BRIDGE 12.0
 /* Metres: a change of profile at a junction hides within it. */
 #define JUNCTION_TRANSITION 2.0
 /* The most that a transition takes of the way since the last. */
@@ -150,7 +149,7 @@ static wbm_status describe_road(const layout_job *work, const wbm_osm_polyline *
                             .level = style->layer,
                             .bridge = WBM_SOME(style->is_bridge   ? MAPPED_BRIDGE
                                                : style->layer > 0 ? RAISED_BRIDGE
-                                                                  : UNMAPPED_BRIDGE),
+                                                                  : WBM_UNMAPPED_BRIDGE),
                             .tunnel = WBM_SOME(style->is_tunnel ? MAPPED_TUNNEL : WBM_NEVER)};
     return describe_points(work, polyline, road, error);
 }

@@ -22,6 +22,8 @@
 #define EASY_CORNER 1.25
 /* Metres: a roundabout passes through its nodes, and would wobble through ones that lie nearer. */
 #define ROUNDABOUT_STEP 2.5
+/* A corner keeps this factor clear of the radius at which its lanes would fold. */
+#define FOLDING_MARGIN 1.001
 /* Metres: the radius that a car needs, however narrow its road. */
 #define TURNING_CIRCLE 5.0
 #define CELL 32.0
@@ -89,7 +91,7 @@ static void round_corners(wbm_arena *arena, wbm_osm_sample *nodes, size_t count,
         }
         /* What lies beyond the lanes gives way to a hairpin, in crowding.c. */
         const double lanes = wbm_osm_least_width(nodes[i].style->profile, signed_turn > 0);
-        nodes[i].setback = wbm_max(setback, 1.01 * folding_radius(lanes) * wbm_tan(turn / 2));
+        nodes[i].setback = wbm_max(setback, FOLDING_MARGIN * folding_radius(lanes) * wbm_tan(turn / 2));
         nodes[i].radius = wbm_min(nodes[i].setback / wbm_tan(turn / 2), 1 / MIN_TURN);
     }
 }

@@ -65,7 +65,8 @@ void wbm_alignment_lay_thresholds(wbm_alignment *alignment) {
         if (!makes_steps(stretch)) continue;
         const wbm_range range = wbm_alignment_stretch(alignment, stretch);
         const double s = wbm_alignment_wrap(alignment, i % 2 ? range.to : range.from);
-        WBM_APPEND(&alignment->arena, &alignment->steps, (wbm_threshold_step){s, usual});
+        /* One that runs to the end holds there too, where a junction may ask. */
+        if (s < length) WBM_APPEND(&alignment->arena, &alignment->steps, (wbm_threshold_step){s, usual});
     }
     wbm_sort(alignment->steps.items, alignment->steps.count, sizeof(wbm_threshold_step), wbm_compare_doubles);
     wbm_road_style_desc **keys =

@@ -5,6 +5,8 @@ local wb = require "wayberm"
 local INSET, CROSSING_LENGTH, LONGEST_PAINT = 0.1, 3, 100
 -- No model is scaled by less or more.
 local LEAST_SCALE, GREATEST_SCALE = 0.01, 100
+-- Of the types that a warning lists.
+local MOST_NAMED = 12
 local SPEED_UNITS = { ["m/s"] = 1, ["km/h"] = 1 / 3.6, mph = 0.44704 }
 
 local furnishing = {}
@@ -32,10 +34,10 @@ end
 
 ---@param things table<string, wayberm.OpenDriveThing>
 ---@param item wayberm.OpenDriveItem
----@return wayberm.OpenDriveThing
+---@return wayberm.OpenDriveThing?
 local function thing_for(things, item)
   local both = item.type .. "-" .. (item.subtype or "")
-  return things[both] or things[both:lower()] or things[item.type] or things[item.type:lower()] or things.default or {}
+  return things[both] or things[both:lower()] or things[item.type] or things[item.type:lower()] or things.default
 end
 
 local function add_rule(keys, rule)
@@ -170,19 +172,39 @@ local function rule_junction(import, item, thing)
   return thing.control and item.streams
 end
 
+---@param import wayberm.OpenDriveImport
+---@param list string
+---@param counts table<string, integer> By type.
+local function warn_of_unknown(import, list, counts)
+  local types = {}
+  for name, count in pairs(counts) do
+    types[#types + 1] = ('"%s" (%d)'):format(name, count)
+  end
+  table.sort(types)
+  if types[1] then
+    local named = table.concat(types, ", ", 1, math.min(#types, MOST_NAMED))
+    named = types[MOST_NAMED + 1] and named .. " and others" or named
+    import.warn(("%s of these types are left out, since opendrive.%s has no entry: %s"):format(list, list, named))
+  end
+end
+
 ---@param tables wayberm.OpenDrive
 ---@param import wayberm.OpenDriveImport
 ---@return fun(roads: wayberm.Road[])
 function furnishing.plan(tables, import)
   local shown, speed_limits = {}, {}
   for _, list in ipairs { "signals", "objects" } do
+    local unknown = {}
     for _, item in ipairs(import[list]) do
       local thing = thing_for(tables[list], item)
-      speed_limits[#speed_limits + 1] = thing.speed and item or nil
-      if not rule_junction(import, item, thing) then
+      speed_limits[#speed_limits + 1] = thing and thing.speed and item or nil
+      if not thing then
+        unknown[item.type] = (unknown[item.type] or 0) + 1
+      elseif not rule_junction(import, item, thing) then
         shown[#shown + 1] = { item, thing, list == "objects" }
       end
     end
+    warn_of_unknown(import, list, unknown)
   end
   limit_speeds(import, speed_limits)
   return function(roads)

@@ -1,9 +1,9 @@
 #include "api/import/features.h"
 
 #include "api/import/map.h"
+#include "api/import/policy.h"
 #include "api/land/terrain.h"
 #include "runtime/budget/budget.h"
-#include "runtime/context.h"
 #include "runtime/reader/tables.h"
 
 #include <lauxlib.h>
@@ -29,13 +29,6 @@ void wbm_lua_read_features(wbm_lua_reader *reader, void *out) {
     wbm_lua_read_table(reader, keys, out);
 }
 
-/* Its upvalue is the file's name. */
-static int warn(lua_State *L) {
-    const char *text = lua_pushfstring(L, "\"%s\": %s", lua_tostring(L, lua_upvalueindex(1)), luaL_checkstring(L, 1));
-    wbm_context_log(wbm_lua_context(L), WBM_LOG_WARNING, text);
-    return 0;
-}
-
 void wbm_lua_prepare_features(lua_State *L, wbm_lua_import_slots slots, int chooser) {
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     lua_getfield(L, slots.keys, "features");
@@ -47,20 +40,13 @@ void wbm_lua_prepare_features(lua_State *L, wbm_lua_import_slots slots, int choo
     }
     const wbm_lua_map *map = lua_touserdata(L, slots.map);
     wbm_lua_allow_time(L, (double)wbm_osm_way_count(map->core) / WAYS_PER_TIME_LIMIT);
-    lua_getglobal(L, "require");
-    lua_pushliteral(L, "wayberm.osm.features");
-    lua_call(L, 1, 1);
-    lua_getfield(L, -1, "prepare");
+    wbm_lua_push_from_module(L, "wayberm.osm.features", "prepare");
     lua_createtable(L, 0, 4);
-    lua_pushvalue(L, slots.world);
-    lua_setfield(L, -2, "world");
-    lua_pushvalue(L, slots.map);
-    lua_setfield(L, -2, "map");
+    wbm_lua_set_slot(L, "world", slots.world);
+    wbm_lua_set_slot(L, "map", slots.map);
     wbm_lua_push_terrain(L, slots.world);
     lua_setfield(L, -2, "terrain");
-    lua_getfield(L, slots.keys, "file");
-    lua_pushcclosure(L, warn, 1);
-    lua_setfield(L, -2, "warn");
+    wbm_lua_set_warn(L, slots.keys);
     lua_pushvalue(L, asked);
     lua_pushvalue(L, chooser);
     lua_call(L, 3, 2);

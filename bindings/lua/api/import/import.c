@@ -3,6 +3,7 @@
 #include "api/import/grade_line.h"
 #include "api/import/map.h"
 #include "api/import/opendrive.h"
+#include "api/import/policy.h"
 #include "api/import/rules.h"
 #include "api/import/way_classes.h"
 #include "api/openers.h"
@@ -61,16 +62,6 @@ static int release(lua_State *L) {
     wbm_osm_destroy(held->map);
     *held = (importing){0};
     return 0;
-}
-
-static void push_chooser(lua_State *L) {
-    if (lua_getfield(L, KEYS, "profile") == LUA_TFUNCTION) return;
-    lua_getglobal(L, "require");
-    lua_pushliteral(L, "wayberm.osm");
-    lua_call(L, 1, 1);
-    lua_getfield(L, -1, "profile");
-    lua_replace(L, CHOOSER);
-    lua_settop(L, CHOOSER);
 }
 
 static wbm_profile *choose(wbm_lua_reader *reader, const wbm_osm_way *way) {
@@ -189,7 +180,7 @@ static int import(lua_State *L) {
     wbm_lua_read_desc(&reader, L, KEYS, "world:import", keys, &read);
     wbm_map_projection projection;
     if (wbm_world_projection(wbm_lua_check_world(L, WORLD), &projection)) read.desc.projection = &projection;
-    push_chooser(L);
+    wbm_lua_push_policy(L, KEYS, "wayberm.osm", "profile");
     importing *held = wbm_lua_new(L, &guard_type, sizeof *held, 1);
     lua_toclose(L, GUARD);
     wbm_context *context = wbm_lua_context(L);

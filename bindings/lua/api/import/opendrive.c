@@ -4,6 +4,7 @@
 
 #include "api/import/features.h"
 #include "api/import/opendrive_tables.h"
+#include "api/import/policy.h"
 #include "api/openers.h"
 #include "api/progress.h"
 #include "api/roads/profile.h"
@@ -71,27 +72,12 @@ bool wbm_lua_names_opendrive(lua_State *L, int table) {
     return is_named;
 }
 
-static void push_from_module(lua_State *L, const char *module, const char *name) {
-    lua_getglobal(L, "require");
-    lua_pushstring(L, module);
-    lua_call(L, 1, 1);
-    lua_getfield(L, -1, name);
-    lua_remove(L, -2);
-}
-
-/* The function of that name among the keys, or else the library's. */
-static void push_policy(lua_State *L, const char *name) {
-    if (lua_getfield(L, KEYS, name) == LUA_TFUNCTION) return;
-    lua_pop(L, 1);
-    push_from_module(L, "wayberm.opendrive", name);
-}
-
 static const wbm_opendrive_look *choose_looks(wbm_lua_reader *reader, const wbm_opendrive *file) {
     lua_State *L = reader->L;
     wbm_opendrive_look *looks = wbm_lua_scratch(reader, wbm_opendrive_part_count(file), sizeof *looks);
     for (size_t i = 0; i < wbm_opendrive_part_count(file); i++, lua_settop(L, SECTIONS)) {
         const wbm_opendrive_part *part = wbm_opendrive_get_part(file, i);
-        push_policy(L, "look");
+        wbm_lua_push_policy(L, KEYS, "wayberm.opendrive", "look");
         wbm_lua_push_opendrive_part(L, part);
         lua_call(L, 1, 1);
         if (!lua_toboolean(L, -1)) continue;
@@ -108,7 +94,7 @@ static const wbm_opendrive_look *choose_looks(wbm_lua_reader *reader, const wbm_
 static void push_section(lua_State *L, wbm_section *section) {
     if (lua_rawgetp(L, SECTIONS, section) != LUA_TNIL || !section) return;
     lua_pop(L, 1);
-    push_from_module(L, "wayberm", "mirror");
+    wbm_lua_push_from_module(L, "wayberm", "mirror");
     lua_rawgetp(L, SECTIONS, wbm_section_mirror(section));
     lua_call(L, 1, 1);
     lua_pushvalue(L, -1);
@@ -127,7 +113,7 @@ static void set_side(lua_State *L, const char *side, wbm_section *const *section
 static void make_profiles(wbm_lua_reader *reader, wbm_opendrive_layout *layout) {
     lua_State *L = reader->L;
     wbm_profile **profiles = wbm_lua_scratch(reader, layout->profile_count, sizeof(wbm_profile *));
-    push_from_module(L, "wayberm", "profile");
+    wbm_lua_push_from_module(L, "wayberm", "profile");
     for (size_t i = 0; i < layout->profile_count; i++) {
         const wbm_profile_desc *desc = &layout->profiles[i];
         lua_pushvalue(L, -1);
@@ -144,20 +130,16 @@ static void make_profiles(wbm_lua_reader *reader, wbm_opendrive_layout *layout) 
     wbm_opendrive_use_profiles(layout, profiles);
 }
 
-static void set_slot(lua_State *L, const char *key, int slot) {
-    lua_pushvalue(L, slot);
-    lua_setfield(L, -2, key);
-}
-
 /* Leaves what the rules give. */
 static void apply_rules(lua_State *L, const wbm_opendrive_layout *layout) {
     const bool has_objects = lua_getfield(L, KEYS, "features") != LUA_TBOOLEAN || lua_toboolean(L, -1);
     lua_pop(L, 1);
-    push_policy(L, "rules");
-    lua_createtable(L, 0, 6);
-    set_slot(L, "world", WORLD);
-    set_slot(L, "roads", ROADS);
-    set_slot(L, "sources", SOURCES);
+    wbm_lua_push_policy(L, KEYS, "wayberm.opendrive", "rules");
+    lua_createtable(L, 0, 7);
+    wbm_lua_set_slot(L, "world", WORLD);
+    wbm_lua_set_slot(L, "roads", ROADS);
+    wbm_lua_set_slot(L, "sources", SOURCES);
+    wbm_lua_set_warn(L, KEYS);
     wbm_lua_push_opendrive_junctions(L, layout);
     lua_setfield(L, -2, "junctions");
     wbm_lua_push_opendrive_items(L, layout->signals, layout->signal_count);

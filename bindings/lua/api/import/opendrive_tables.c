@@ -85,6 +85,7 @@ void wbm_lua_push_opendrive_road(lua_State *L, const wbm_road_desc *road) {
     wbm_lua_set_text(L, "name", road->name);
     set_flag(L, "closed", road->closed);
     set_size(L, "speed_limit", road->speed_limit);
+    set_optional(L, "bridge", road->bridge);
     set_list(L, "rules", road->rules, road->rule_count, sizeof *road->rules, fill_rule);
     set_list(L, "stretches", road->stretches, road->stretch_count, sizeof *road->stretches, fill_stretch);
     wbm_lua_set_exact(L, &road->exact);

@@ -1,7 +1,7 @@
 #include "api/import/rules.h"
 
 #include "api/import/map.h"
-#include "runtime/context.h"
+#include "api/import/policy.h"
 #include "runtime/results.h"
 
 #include <lauxlib.h>
@@ -47,37 +47,16 @@ static void push_nodes(lua_State *L, const wbm_osm_map *map, const wbm_osm_road_
     lua_settop(L, list);
 }
 
-static int warn(lua_State *L) {
-    wbm_context_log(wbm_lua_context(L), WBM_LOG_WARNING, luaL_checkstring(L, 1));
-    return 0;
-}
-
-static void push_policy(lua_State *L, int keys) {
-    if (lua_getfield(L, keys, "rules") == LUA_TFUNCTION) return;
-    lua_getglobal(L, "require");
-    lua_pushliteral(L, "wayberm.osm");
-    lua_call(L, 1, 1);
-    lua_getfield(L, -1, "rules");
-    lua_replace(L, -3);
-    lua_pop(L, 1);
-}
-
-static void set_slot(lua_State *L, const char *key, int slot) {
-    lua_pushvalue(L, slot);
-    lua_setfield(L, -2, key);
-}
-
 void wbm_lua_apply_map_rules(lua_State *L, wbm_lua_import_slots slots, const wbm_osm_map *map,
                              const wbm_osm_layout *layout) {
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    push_policy(L, slots.keys);
+    wbm_lua_push_policy(L, slots.keys, "wayberm.osm", "rules");
     lua_createtable(L, 0, 6);
-    set_slot(L, "world", slots.world);
-    set_slot(L, "map", slots.map);
-    set_slot(L, "roads", slots.roads);
-    set_slot(L, "tags", slots.tags);
-    lua_pushcfunction(L, warn);
-    lua_setfield(L, -2, "warn");
+    wbm_lua_set_slot(L, "world", slots.world);
+    wbm_lua_set_slot(L, "map", slots.map);
+    wbm_lua_set_slot(L, "roads", slots.roads);
+    wbm_lua_set_slot(L, "tags", slots.tags);
+    wbm_lua_set_warn(L, slots.keys);
     lua_createtable(L, (int)layout->road_count, 0);
     for (size_t i = 0; i < layout->road_count; i++) {
         push_nodes(L, map, &layout->road_nodes[i]);

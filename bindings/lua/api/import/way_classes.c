@@ -1,6 +1,7 @@
 #include "api/import/way_classes.h"
 
 #include "api/import/map.h"
+#include "api/import/policy.h"
 #include "runtime/errors/raise.h"
 
 #include <lauxlib.h>
@@ -27,14 +28,12 @@ const wbm_osm_class *wbm_lua_way_classes(wbm_lua_reader *reader, int keys, const
     lua_State *L = reader->L;
     wbm_osm_class *classes = wbm_lua_scratch(reader, wbm_osm_way_count(map), sizeof *classes);
     const int top = lua_gettop(L);
-    lua_getglobal(L, "require");
-    lua_pushliteral(L, "wayberm.osm.grades");
-    lua_call(L, 1, 1);
+    wbm_lua_push_from_module(L, "wayberm.osm.grades", "of");
     for (size_t i = 0; i < wbm_osm_way_count(map); i++) {
         const wbm_osm_way *way = wbm_osm_get_way(map, i);
         classes[i] = (wbm_osm_class){0};
         if (!profiles[i]) continue;
-        lua_getfield(L, top + 1, "of");
+        lua_pushvalue(L, top + 1);
         wbm_lua_push_tags(L, way);
         lua_getfield(L, keys, "max_grade");
         lua_call(L, 2, 2);

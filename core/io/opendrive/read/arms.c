@@ -29,12 +29,10 @@ typedef struct settler {
     WBM_ARRAY(arms) junctions;
 } settler;
 
-static bool is_junction(const wbm_xodr_end *set) { return set->end_count > 2; }
-
 static void list_arms(settler *own) {
     for (size_t i = 0; i < 2 * own->work->layout->shown.road_count; i++) {
         wbm_xodr_end *end = &own->work->built[i / 2]->ends[i % 2], *set = wbm_xodr_set_of(end);
-        if (end->road->connects || !is_junction(set)) continue;
+        if (end->road->connects || !wbm_xodr_is_junction(set)) continue;
         if (!set->listing || !own->junctions.items) {
             WBM_APPEND(own->work->scratch, &own->junctions, (arms){0});
             set->listing = own->junctions.count;

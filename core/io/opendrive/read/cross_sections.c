@@ -1,7 +1,8 @@
 /* Lays a road's lanes out as lane sections.
  *
- * The file's sections are cut wherever a mark or a height changes. Each piece is a profile of the caller's sections:
- * for each lane a step up to it, the lane itself and its mark. Pieces that only carry the last one on are joined to it.
+ * The file's sections are cut wherever a mark, a surface or a height changes. Each piece is a profile of the caller's
+ * sections: for each lane a step up to it, the lane itself and its mark. Pieces that only carry the last one on are
+ * joined to it.
  *
  * Fillers outside the last lane are left out. A connecting road often has them only to set its lane off from its
  * reference line, and those become its offset. */
@@ -119,7 +120,11 @@ static void find_widths(cutter *cut, const wbm_xodr_section *section, int side, 
 
 static wbm_section *mark_at(const cutter *cut, const wbm_xodr_steps *marks, double s) {
     const wbm_xodr_step *step = wbm_xodr_step_at(marks, s);
-    return step && step->mark != WBM_XODR_NO_MARK ? cut->work->desc->looks[step->mark].section : NULL;
+    return step && step->part != WBM_XODR_NO_MARK ? cut->work->desc->looks[step->part].section : NULL;
+}
+
+static const wbm_opendrive_look *look_at(const cutter *cut, const wbm_xodr_lane *lane, double s) {
+    return &cut->work->desc->looks[wbm_xodr_step_at(&lane->parts, s)->part];
 }
 
 static bool has_ground(const cutter *cut, int side, size_t index, wbm_range range) {
@@ -130,7 +135,7 @@ static bool has_ground(const cutter *cut, int side, size_t index, wbm_range rang
 static void find_lanes(const cutter *cut, const wbm_xodr_lanes *lanes, int side, wbm_range range, size_t bounds[2]) {
     bounds[0] = bounds[1] = 0;
     for (size_t i = 0; i < lanes->count; i++) {
-        if ((cut->work->desc->looks[lanes->items[i].part].is_filler && !cut->keeps_fillers) ||
+        if ((look_at(cut, &lanes->items[i], wbm_range_middle(range))->is_filler && !cut->keeps_fillers) ||
             !has_ground(cut, side, i, range))
             continue;
         if (!bounds[1]) bounds[0] = i;
@@ -140,14 +145,13 @@ static void find_lanes(const cutter *cut, const wbm_xodr_lanes *lanes, int side,
 
 static void stack_lanes(const cutter *cut, const wbm_xodr_lanes *lanes, int side, const size_t bounds[2], piece *made) {
     wbm_arena *scratch = cut->work->scratch;
-    const wbm_opendrive_look *looks = cut->work->desc->looks;
-    wbm_section *riser = looks[WBM_XODR_STEP_PART].section;
+    wbm_section *riser = cut->work->desc->looks[WBM_XODR_STEP_PART].section;
     strips *list = &made->sides[side];
     const double middle = wbm_range_middle(made->range);
     double height = made->height.value;
     for (size_t i = bounds[0]; i < bounds[1]; i++) {
         const wbm_xodr_lane *lane = &lanes->items[i];
-        const wbm_opendrive_look *look = &looks[lane->part];
+        const wbm_opendrive_look *look = look_at(cut, lane, middle);
         if (has_ground(cut, side, i, made->range)) {
             const wbm_xodr_step *given = wbm_xodr_step_at(&lane->heights, middle);
             const double usual = cut->work->file->has_heights ? 0 : look->height;
@@ -226,6 +230,7 @@ static double next_change(const wbm_xodr_section *section, double s) {
         for (size_t i = 0; i < section->sides[side].count; i++) {
             const wbm_xodr_lane *lane = &section->sides[side].items[i];
             next = wbm_min(next, wbm_min(wbm_xodr_next_step(&lane->marks, s), wbm_xodr_next_step(&lane->heights, s)));
+            next = wbm_min(next, wbm_xodr_next_step(&lane->parts, s));
         }
     }
     return next;

@@ -13,6 +13,7 @@
 
 #define WBM_XODR_STEP_PART 0 /* Its index. */
 #define WBM_XODR_NO_MARK SIZE_MAX
+#define WBM_XODR_NO_AREA ((wbm_area){INFINITY, INFINITY, -INFINITY, -INFINITY})
 
 typedef WBM_ARRAY(wbm_polynomial) wbm_xodr_cubics;
 
@@ -20,9 +21,10 @@ typedef WBM_ARRAY(wbm_polynomial) wbm_xodr_cubics;
 typedef struct wbm_xodr_step {
     double s;
     union {
-        size_t mark;       /* The index of a part. */
-        double heights[2]; /* Inner and outer. */
-        double speed;      /* Metres a second; 0 for no limit. */
+        size_t part;         /* Its index. */
+        const char *surface; /* Until its lane is complete, and it becomes a part. */
+        double heights[2];   /* Inner and outer. */
+        double speed;        /* Metres a second; 0 for no limit. */
     };
 } wbm_xodr_step;
 
@@ -32,10 +34,10 @@ typedef struct wbm_xodr_lane {
     int id;
     int links[2]; /* The first that it names before and after itself, or 0. */
     unsigned long line;
-    size_t part;
     bool is_level, is_for_cars;
     wbm_direction direction;
     wbm_xodr_cubics widths, borders;
+    wbm_xodr_steps parts; /* One for each surface. The first holds from the start. */
     wbm_xodr_steps marks, heights, speeds;
 } wbm_xodr_lane;
 
@@ -62,7 +64,7 @@ typedef struct wbm_xodr_structure {
 /* Each pair is for its start and its end, and NAN where the object's own value holds. */
 typedef struct wbm_xodr_repeat {
     double s, length, every;
-    double t[2], above[2], height[2];
+    double t[2], above[2], height[2], width[2], copy_length[2];
 } wbm_xodr_repeat;
 
 typedef enum wbm_xodr_item_kind { WBM_XODR_OBJECT, WBM_XODR_SIGNAL, WBM_XODR_REFERENCE } wbm_xodr_item_kind;
@@ -72,7 +74,8 @@ typedef struct wbm_xodr_item {
     unsigned long line;
     wbm_opendrive_item own; /* With the file's `s`, and no road yet. */
     bool has_validity;
-    int validity[2]; /* The least and the greatest id of its lanes. */
+    bool stands_elsewhere; /* Than where it is valid. */
+    int validity[2];       /* The least and the greatest id of its lanes. */
     WBM_ARRAY(wbm_xodr_repeat) repeats;
 } wbm_xodr_item;
 
@@ -102,7 +105,7 @@ typedef struct wbm_xodr_connection {
 } wbm_xodr_connection;
 
 typedef struct wbm_xodr_priority {
-    const char *roads[2]; /* The low one and the high one. */
+    const char *low, *high;
 } wbm_xodr_priority;
 
 typedef struct wbm_xodr_turn_of_controller {
@@ -129,14 +132,18 @@ typedef struct wbm_xodr_warnings {
     wbm_context *context; /* With none, nothing is said. */
     const char *path;
     struct {
-        const char *format;
+        uint64_t key;
         size_t count;
-    } kinds[32];
+    } kinds[64]; /* The last stands for all that found no room. */
+    size_t unsaid;
 } wbm_xodr_warnings;
 
 /* `road` is an id, and may be NULL. */
 WBM_PRINTF(4)
 void wbm_xodr_warn(wbm_xodr_warnings *warnings, unsigned long line, const char *road, const char *format, ...);
+/* Each name of an element is a kind of its own, and is told of once. */
+void wbm_xodr_warn_of_unread(wbm_xodr_warnings *warnings, unsigned long line, const char *road, const char *parent,
+                             const char *name);
 /* Says how many were held back. */
 void wbm_xodr_end_warnings(const wbm_xodr_warnings *warnings);
 

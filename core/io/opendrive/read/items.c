@@ -3,6 +3,7 @@
  * A signal is for the traffic of the lanes where it stands. Where other roads refer to it, those say better whom it is
  * for: its own place may be anywhere that it can be seen from. */
 #include "base/hash.h"
+#include "io/opendrive/import_limits.h"
 #include "io/opendrive/read/layout.h"
 #include "network/rules/rules.h"
 
@@ -26,7 +27,7 @@ static wbm_xodr_end *arm_at(wbm_xodr_laid *road, int end, double s, double reach
     wbm_xodr_end *own = &road->ends[end];
     if (fabs(s - (end ? road->own->length : 0)) > reach) return NULL;
     if (road->connects) return wbm_xodr_arm_beyond(own);
-    return wbm_xodr_is_built(road) && wbm_xodr_set_of(own)->end_count > 2 ? own : NULL;
+    return wbm_xodr_is_built(road) && wbm_xodr_is_junction(wbm_xodr_set_of(own)) ? own : NULL;
 }
 
 static void add_streams(const wbm_xodr_layer *work, wbm_xodr_laid *road, const wbm_xodr_item *item,
@@ -80,6 +81,10 @@ static void add_signal(wbm_xodr_layer *work, wbm_xodr_laid *road, const wbm_xodr
     wbm_xodr_streams streams = named->is_placed ? (wbm_xodr_streams){0} : named->streams;
     if (!streams.count) add_streams(work, road, item, &streams);
     if (!named->is_placed) *named = (wbm_xodr_signal){streams, true};
+    /* A junction puts up its own signs and lights. */
+    if (item->stands_elsewhere && !streams.count && !item->own.is_dynamic)
+        wbm_xodr_warn(&work->warnings, item->line, road->own->id,
+                      "signal \"%.80s\" has a position of its own, but is built at its s and t", item->own.id);
     wbm_opendrive_item made = item->own;
     made.streams = streams.items;
     made.stream_count = streams.count;
@@ -107,6 +112,8 @@ static void add_copies(const wbm_xodr_layer *work, wbm_xodr_laid *road, const wb
         made.offset = -along(repeat->t, share, -own->offset);
         made.above = along(repeat->above, share, own->above);
         made.height = along(repeat->height, share, own->height);
+        made.width = along(repeat->width, share, own->width);
+        if (!made.is_panel) made.length = along(repeat->copy_length, share, own->length);
         add_item(work, road, made, list);
     }
 }
@@ -117,6 +124,9 @@ static void note_reference(lister *list, wbm_xodr_laid *road, const wbm_xodr_ite
 }
 
 static void place(lister *list, wbm_xodr_laid *road, const wbm_xodr_item *item) {
+    if (item->kind != WBM_XODR_REFERENCE && !wbm_xodr_is_built(road))
+        wbm_xodr_warn(&list->work->warnings, item->line, road->own->id, "it has no ground, so %s \"%.80s\" is left out",
+                      item->kind == WBM_XODR_SIGNAL ? "signal" : "object", item->own.id);
     if (item->kind == WBM_XODR_SIGNAL) add_signal(list->work, road, item, &list->signals);
     if (item->kind == WBM_XODR_OBJECT && !item->repeats.count) add_item(list->work, road, item->own, &list->objects);
     for (size_t i = 0; i < item->repeats.count; i++)

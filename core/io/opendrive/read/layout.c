@@ -74,6 +74,8 @@ static void list_roads(const wbm_xodr_layer *work) {
         descs[road->index] = road->desc;
         descs[road->index].rules = road->rules.items;
         descs[road->index].rule_count = road->rules.count;
+        descs[road->index].stretches = road->stretches.items;
+        descs[road->index].stretch_count = road->stretches.count;
         sources[road->index] =
             (wbm_opendrive_source){road->own->id, road->own->junction, road->own->line, wbm_xodr_s_of(road, INFINITY)};
         shown->area = wbm_area_union(shown->area, wbm_area_around(road->desc.exact.plan->start, 0));
@@ -97,6 +99,7 @@ static wbm_status lay_out(void *user, wbm_error *error) {
     move_roads(work);
     for (size_t i = 0; i < file->roads.count; i++) wbm_xodr_measure(work, &work->roads[i]);
     wbm_xodr_add_rules(work);
+    wbm_xodr_add_structures(work);
     wbm_xodr_list_items(work);
     wbm_xodr_list_junctions(work);
     list_roads(work);

@@ -3,7 +3,9 @@
  *   cross_sections.c   each road's lanes as profiles and lane sections
  *   links.c            a name for each place where ends meet; lane_links.c checks the lanes there
  *   arms.c             the roads that a junction needs for its ground to be one sheet
- *   road_rules.c       speed limits, bridges, tunnels and priorities
+ *   climbs.c           the world's `s` for the file's
+ *   road_rules.c       speed limits and priorities
+ *   structures.c       bridges and tunnels
  *   items.c            signals and objects, and the traffic that each signal is for
  *   phases.c           the controllers' phases
  *
@@ -12,10 +14,6 @@
 
 #include "io/opendrive/read/document.h"
 #include "road/alignment/clothoid.h"
-
-/* Metres: the greatest length of one copy of an object that runs on along its road. */
-#define WBM_XODR_PANEL 4.0
-#define WBM_XODR_NO_AREA ((wbm_area){INFINITY, INFINITY, -INFINITY, -INFINITY})
 
 typedef struct wbm_xodr_laid wbm_xodr_laid;
 
@@ -32,9 +30,15 @@ typedef struct wbm_xodr_end {
     size_t listing;        /* From 1, among those that arms.c has listed. */
     size_t arriving_count; /* Of the arms by which cars arrive. */
     wbm_vec3 sum;          /* Of the places of its roads' starts and ends. */
-    size_t phase_count;    /* Of an arm: those in which it has green. */
-    bool has_priority;     /* Of an arm. */
+    bool has_arms;
+    struct {
+        bool has_connecting_road, lacks_an_arm;
+    } structures[2];    /* What lies on a bridge, and in a tunnel. */
+    size_t phase_count; /* Of an arm: those in which it has green. */
+    bool has_priority;  /* Of an arm. */
 } wbm_xodr_end;
+
+static inline bool wbm_xodr_is_junction(const wbm_xodr_end *set) { return set->end_count > 2; }
 
 struct wbm_xodr_laid {
     const wbm_xodr_road *own;
@@ -42,6 +46,7 @@ struct wbm_xodr_laid {
     bool connects, is_free; /* A free one meets others by where it lies. */
     wbm_road_desc desc;
     WBM_ARRAY(wbm_road_rule) rules;
+    WBM_ARRAY(wbm_stretch_desc) stretches;
     wbm_xodr_end ends[2];
     const double *climbs; /* The `s` at each of some even steps in plan, or NULL if the road is level. */
     size_t climb_count;
@@ -110,6 +115,7 @@ void wbm_xodr_check_inner_lane_links(wbm_xodr_layer *work, const wbm_xodr_road *
 double wbm_xodr_s_of(const wbm_xodr_laid *road, double s);
 void wbm_xodr_measure(const wbm_xodr_layer *work, wbm_xodr_laid *road);
 void wbm_xodr_add_rules(wbm_xodr_layer *work);
+void wbm_xodr_add_structures(wbm_xodr_layer *work);
 
 /* Whether cars drive that way in any lane, or with `ids` in one from the first of those to the second. */
 bool wbm_xodr_has_cars(const wbm_xodr_section *section, wbm_direction direction, const int *ids);

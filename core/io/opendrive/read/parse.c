@@ -1,6 +1,7 @@
 /* Walks a file's elements by a tree of tables, and reads those outside its roads: the header, junctions and
  * controllers. */
 #include "base/hash.h"
+#include "io/opendrive/import_limits.h"
 #include "io/opendrive/read/parser.h"
 
 enum { LONGEST_GEOREFERENCE = 4096 };
@@ -67,21 +68,28 @@ static void read_lane_link(wbm_xodr_parser *work) {
 
 static void read_priority(wbm_xodr_parser *work) {
     WBM_APPEND(work->arena, &work->junction->priorities,
-               (wbm_xodr_priority){{wbm_xodr_text(work, "low"), wbm_xodr_text(work, "high")}});
+               (wbm_xodr_priority){wbm_xodr_text(work, "low"), wbm_xodr_text(work, "high")});
 }
 
 static void read_turn_of_controller(wbm_xodr_parser *work) {
     const char *id = wbm_xodr_needed_text(work, "id");
     WBM_APPEND(work->arena, &work->junction->controllers,
                (wbm_xodr_turn_of_controller){id, wbm_xodr_number(work, "sequence", NAN)});
-    wbm_xodr_limit(work, work->junction->controllers.count, WBM_MAX_JUNCTION_ITEMS, "controllers in one junction");
+    wbm_xodr_limit(work, work->junction->controllers.count, WBM_XODR_MOST_CONTROLLERS, "controllers in one junction");
 }
 
-static const wbm_xodr_element connection_children[] = {{"laneLink", read_lane_link}, {0}};
+static const wbm_xodr_element connection_children[] = {
+    {"laneLink", read_lane_link},
+    /* These are a virtual junction's, whose roads meet by where they lie. */
+    {"predecessor"},
+    {"successor"},
+    {0},
+};
 static const wbm_xodr_element junction_children[] = {
     {"connection", open_connection, connection_children},
     {"priority", read_priority},
     {"controller", read_turn_of_controller},
+    {"surface"},
     {0},
 };
 
@@ -96,7 +104,7 @@ static void open_controller(wbm_xodr_parser *work) {
 
 static void read_control(wbm_xodr_parser *work) {
     WBM_APPEND(work->arena, &work->controller->signals, wbm_xodr_needed_text(work, "signalId"));
-    wbm_xodr_limit(work, work->controller->signals.count, WBM_MAX_JUNCTION_ITEMS, "signals of one controller");
+    wbm_xodr_limit(work, work->controller->signals.count, WBM_XODR_MOST_CONTROLLED, "signals of one controller");
 }
 
 static const wbm_xodr_element controller_children[] = {{"control", read_control}, {0}};
@@ -134,13 +142,31 @@ static void run(wbm_xodr_parser *work, wbm_status (*step)(void *user, wbm_error 
     wbm_xml_require(&work->xml, wbm_arena_run(work->arena, step, work, NULL) == WBM_OK);
 }
 
+/* Whether it only describes the file or its roads, and asks for nothing to be built. */
+static bool is_remark(const char *name) {
+    static const char *const names[] = {"userData",   "dataQuality", "license",         "neighbor",     "visibility",
+                                        "dependency", "reference",   "objectReference", "junctionGroup"};
+    for (size_t i = 0; i < WBM_COUNT_OF(names); i++) {
+        if (wbm_xml_is(name, names[i])) return true;
+    }
+    return false;
+}
+
+static void skip_element(wbm_xodr_parser *work, const char *name) {
+    if (!work->read_depth)
+        wbm_xml_refuse(&work->xml, "this is no OpenDRIVE file: it starts with <%.40s>", name);
+    else if (!is_remark(name))
+        wbm_xodr_warn_of_unread(&work->warnings, wbm_xml_line(&work->xml), work->road ? work->road->id : NULL,
+                                work->open[work->read_depth - 1]->name, name);
+}
+
 static void open_element(wbm_xml_reader *xml, const char *name, const char **attributes) {
     wbm_xodr_parser *work = (wbm_xodr_parser *)xml;
     if (xml->depth != work->read_depth) return;
     const wbm_xodr_element *known = xml->depth ? work->open[xml->depth - 1]->children : roots;
     while (known && known->name && !wbm_xml_is(name, known->name)) known++;
     if (!known || !known->name) {
-        if (!xml->depth) wbm_xml_refuse(xml, "this is no OpenDRIVE file: it starts with <%.40s>", name);
+        skip_element(work, name);
         return;
     }
     work->element = work->open[work->read_depth++] = known;
@@ -161,7 +187,9 @@ static void close_element(wbm_xml_reader *xml, const char *name) {
 
 static void read_text(wbm_xml_reader *xml, const char *text, size_t length) {
     wbm_xodr_parser *work = (wbm_xodr_parser *)xml;
-    if (!work->keeps_text || length > LONGEST_GEOREFERENCE - work->text.count) return;
+    if (!work->keeps_text) return;
+    wbm_xodr_limit(work, work->text.count + length, LONGEST_GEOREFERENCE, "bytes in a <geoReference>");
+    if (xml->status != WBM_OK) return;
     memcpy(work->text.items + work->text.count, text, length);
     work->text.count += length;
 }

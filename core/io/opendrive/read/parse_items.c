@@ -1,7 +1,11 @@
 /* Reads a road's <objects> and <signals>. */
 #include "io/decimal.h"
-#include "io/opendrive/read/layout.h"
+#include "io/opendrive/import_limits.h"
 #include "io/opendrive/read/parser.h"
+#include "road/alignment/clothoid.h"
+
+/* Radians by which an item may lean with no warning. */
+#define SLIGHT_LEAN 0.1
 
 static wbm_xodr_item *last_item(const wbm_xodr_parser *work) {
     return &work->road->items.items[work->road->items.count - 1];
@@ -35,6 +39,10 @@ static void open_item(wbm_xodr_parser *work) {
     own->length = wbm_nonzero_or(wbm_xodr_size(work, "length"), diameter);
     own->width = wbm_nonzero_or(wbm_xodr_size(work, "width"), diameter);
     own->height = wbm_xodr_size(work, "height");
+    const double pitch = wbm_wrapped(wbm_xodr_number(work, "pitch", 0)),
+                 roll = wbm_wrapped(wbm_xodr_number(work, "roll", 0));
+    if (wbm_max(fabs(pitch), fabs(roll)) > SLIGHT_LEAN)
+        WBM_XODR_WARN(work, "<%s> \"%.80s\" has a pitch or a roll, but is built upright", work->element->name, own->id);
     WBM_APPEND(work->arena, &work->road->items, made);
     work->outline = WBM_XODR_NO_AREA;
     count_copies(work, 1);
@@ -50,6 +58,11 @@ static void read_validity(wbm_xodr_parser *work) {
     }
 }
 
+/* NAN if both are 0, which tools write for no size. */
+static double size_or(wbm_xodr_parser *work, const char *name, double diameter) {
+    return wbm_nonzero_or(wbm_xodr_size(work, name), wbm_nonzero_or(diameter, NAN));
+}
+
 static void read_repeat(wbm_xodr_parser *work) {
     wbm_xodr_repeat made = {wbm_xodr_number(work, "s", last_item(work)->own.s)};
     made.length = wbm_xodr_size(work, "length");
@@ -58,9 +71,12 @@ static void read_repeat(wbm_xodr_parser *work) {
         made.t[end] = wbm_xodr_number(work, end ? "tEnd" : "tStart", NAN);
         made.above[end] = wbm_xodr_number(work, end ? "zOffsetEnd" : "zOffsetStart", NAN);
         made.height[end] = wbm_xodr_number(work, end ? "heightEnd" : "heightStart", NAN);
+        const double diameter = 2 * wbm_xodr_size(work, end ? "radiusEnd" : "radiusStart");
+        made.width[end] = size_or(work, end ? "widthEnd" : "widthStart", diameter);
+        made.copy_length[end] = size_or(work, end ? "lengthEnd" : "lengthStart", diameter);
     }
     WBM_APPEND(work->arena, &last_item(work)->repeats, made);
-    count_copies(work, 1 + made.length / wbm_nonzero_or(made.every, WBM_XODR_PANEL));
+    count_copies(work, wbm_xodr_copies_in(made.length, made.every));
 }
 
 static void read_corner(wbm_xodr_parser *work) {
@@ -102,6 +118,7 @@ static const wbm_xodr_element object_children[] = {
     {"repeat", read_repeat},
     {"outline", .children = outline_children},
     {"outlines", .children = outlines_children},
+    {"validity"}, /* The lanes that an object is for do not change it. */
     {0},
 };
 
@@ -112,7 +129,10 @@ const wbm_xodr_element wbm_xodr_objects_children[] = {
     {0},
 };
 
-static const wbm_xodr_element signal_children[] = {{"validity", read_validity}, {0}};
+static void read_position(wbm_xodr_parser *work) { last_item(work)->stands_elsewhere = true; }
+
+static const wbm_xodr_element signal_children[] = {
+    {"validity", read_validity}, {"positionRoad", read_position}, {"positionInertial", read_position}, {0}};
 
 const wbm_xodr_element wbm_xodr_signals_children[] = {
     {"signal", open_item, signal_children, .variant = WBM_XODR_SIGNAL},

@@ -43,7 +43,10 @@ static void read_speed(wbm_xodr_parser *work) {
 }
 
 static void read_material(wbm_xodr_parser *work) {
-    if (!*work->words.surface) keep_word(work, "surface", work->words.surface, sizeof work->words.surface);
+    const wbm_xodr_step *last = wbm_xodr_step_at(&work->lane.parts, INFINITY);
+    const wbm_xodr_step made = {s_of_record(work), .surface = wbm_xodr_text(work, "surface")};
+    if (*made.surface && !(last && wbm_xml_is(made.surface, last->surface)))
+        wbm_xodr_add_step(work, &work->lane.parts, made);
 }
 
 /* Each <roadMark> of some tools has a width of its own in the last digits. */
@@ -84,12 +87,14 @@ static void close_mark(wbm_xodr_parser *work) {
     wbm_xodr_steps *marks = work->side < 0 ? &work->section.marks : &work->lane.marks;
     const size_t mark = is_none ? WBM_XODR_NO_MARK : wbm_xodr_add_part(work, work->mark);
     const wbm_xodr_step *last = wbm_xodr_step_at(marks, INFINITY);
-    if (mark != (last ? last->mark : WBM_XODR_NO_MARK))
-        wbm_xodr_add_step(work, marks, (wbm_xodr_step){work->mark_s, .mark = mark});
+    if (mark != (last ? last->part : WBM_XODR_NO_MARK))
+        wbm_xodr_add_step(work, marks, (wbm_xodr_step){work->mark_s, .part = mark});
 }
 
 static const wbm_xodr_element mark_type_children[] = {{"line", read_mark_line}, {0}};
 static const wbm_xodr_element mark_children[] = {{"type", .children = mark_type_children}, {0}};
+
+static const wbm_xodr_element access_children[] = {{"restriction", wbm_xodr_read_restriction}, {0}};
 
 static const wbm_xodr_element lane_children[] = {
     {"width", read_width},
@@ -99,18 +104,9 @@ static const wbm_xodr_element lane_children[] = {
     {"speed", read_speed},
     {"material", read_material},
     {"border", read_border},
+    {"access", wbm_xodr_open_access, access_children},
     {0},
 };
-
-static bool is_for_cars(const char *type) {
-    static const char *const types[] = {"driving", "bidirectional",  "entry",    "exit",     "onRamp",
-                                        "offRamp", "connectingRamp", "slipLane", "mwyEntry", "mwyExit",
-                                        "bus",     "taxi",           "HOV"};
-    for (size_t i = 0; i < WBM_COUNT_OF(types); i++) {
-        if (wbm_xml_is(type, types[i])) return true;
-    }
-    return false;
-}
 
 static void open_lane(wbm_xodr_parser *work) {
     wbm_xodr_lane *made = &work->lane;
@@ -118,9 +114,8 @@ static void open_lane(wbm_xodr_parser *work) {
     if (work->side >= 0 && (work->side ? made->id >= 0 : made->id <= 0))
         wbm_xml_refuse(&work->xml, "a lane in <%s> must have an id %s 0, got %d", work->side ? "right" : "left",
                        work->side ? "below" : "above", made->id);
-    const char *type = keep_word(work, "type", work->words.type, sizeof work->words.type);
-    work->words.surface[0] = '\0';
-    made->is_for_cars = is_for_cars(type);
+    const char *type = keep_word(work, "type", work->lane_type, sizeof work->lane_type);
+    work->access = (wbm_xodr_access){0};
     made->is_level = wbm_xodr_says(work, "level", "true") || wbm_xodr_says(work, "level", "1");
     const bool is_forward =
         (work->side == 1) ^ (work->road->drive_on == WBM_SIDE_LEFT) ^ wbm_xodr_says(work, "direction", "reversed");
@@ -133,8 +128,7 @@ static void close_lane(wbm_xodr_parser *work) {
     if (work->side < 0) return;
     wbm_xodr_lanes *lanes = &work->section.sides[work->side];
     wbm_xodr_lane *made = &work->lane;
-    made->part = wbm_xodr_add_part(
-        work, (wbm_opendrive_part){WBM_OPENDRIVE_LANE, work->words.type, work->words.surface, made->direction});
+    wbm_xodr_settle_lane_use(work);
     WBM_APPEND(work->arena, lanes, *made);
     wbm_xodr_limit(work, lanes->count, WBM_MAX_OPENDRIVE_LANES, "lanes on one side");
     size_t place = lanes->count - 1;
@@ -161,36 +155,10 @@ static void open_section(wbm_xodr_parser *work) {
     work->is_single_sided = wbm_xodr_says(work, "singleSide", "true");
 }
 
-/* Of a lane that runs both ways: whether the nearest lanes for cars on its two sides run one way each. */
-static bool is_turn_lane(const wbm_xodr_section *section, int side, size_t index) {
-    unsigned directions[2] = {0};
-    for (int other = 0; other < 2; other++) {
-        for (size_t i = 0; i < section->sides[other].count; i++) {
-            const wbm_xodr_lane *lane = &section->sides[other].items[i];
-            if (lane->is_for_cars && lane->direction != WBM_DIRECTION_BOTH)
-                directions[other == side && i > index] |= 1u << lane->direction;
-        }
-    }
-    return directions[0] && directions[1] && directions[0] != directions[1];
-}
-
-static void find_turn_lanes(wbm_xodr_parser *work, int side) {
-    const wbm_xodr_lanes *lanes = &work->section.sides[side];
-    for (size_t i = 0; i < lanes->count; i++) {
-        wbm_xodr_lane *lane = &lanes->items[i];
-        if (!lane->is_for_cars || lane->direction != WBM_DIRECTION_BOTH || !is_turn_lane(&work->section, side, i))
-            continue;
-        wbm_opendrive_part part = *work->file->parts.items[lane->part];
-        part.is_turn_lane = true;
-        lane->part = wbm_xodr_add_part(work, part);
-        lane->is_for_cars = false;
-    }
-}
-
 static void close_section(wbm_xodr_parser *work) {
     wbm_xodr_road *road = work->road;
     wbm_xodr_section *made = &work->section;
-    for (int side = 0; side < 2; side++) find_turn_lanes(work, side);
+    wbm_xodr_find_turn_lanes(work);
     if (work->is_single_sided && road->sections.count) {
         const wbm_xodr_section *last = &road->sections.items[road->sections.count - 1];
         for (int side = 0; side < 2; side++) {

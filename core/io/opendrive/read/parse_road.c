@@ -149,5 +149,8 @@ const wbm_xodr_element wbm_xodr_road_children[] = {
     {"lanes", .children = wbm_xodr_lanes_children},
     {"objects", .children = wbm_xodr_objects_children},
     {"signals", .children = wbm_xodr_signals_children},
+    /* These are often there, and empty. */
+    {"surface"},
+    {"railroad"},
     {0},
 };

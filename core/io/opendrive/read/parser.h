@@ -8,7 +8,7 @@ enum { WBM_XODR_DEEPEST = 10 };
 
 typedef struct wbm_xodr_parser wbm_xodr_parser;
 
-/* An element that is read. Any other is skipped, with all that it holds. */
+/* An element that is read. Any other is skipped with all that it holds, and with a warning unless it is a remark. */
 typedef struct wbm_xodr_element {
     const char *name; /* NULL ends a list. */
     void (*open)(wbm_xodr_parser *work);
@@ -17,10 +17,12 @@ typedef struct wbm_xodr_element {
     int variant; /* For functions that serve several elements. */
 } wbm_xodr_element;
 
-/* A lane's words, until its section is complete. */
-typedef struct wbm_xodr_lane_words {
-    char type[32], surface[64];
-} wbm_xodr_lane_words;
+/* What a lane's <access> elements say. The first two are sets of road users. */
+typedef struct wbm_xodr_access {
+    unsigned allowed, denied;
+    bool allows;      /* The one in hand. */
+    bool starts_late; /* Some do not hold from the start of the lane. */
+} wbm_xodr_access;
 
 struct wbm_xodr_parser {
     wbm_xml_reader xml;
@@ -39,7 +41,8 @@ struct wbm_xodr_parser {
     wbm_plan_segment segment;
     wbm_xodr_section section;
     wbm_xodr_lane lane;
-    wbm_xodr_lane_words words;
+    char lane_type[32];
+    wbm_xodr_access access;
     double mark_s;
     wbm_opendrive_part mark;
     wbm_opendrive_line lines[WBM_MAX_OPENDRIVE_LINES];
@@ -49,7 +52,7 @@ struct wbm_xodr_parser {
     wbm_xodr_controller *controller;
 
     WBM_ARRAY(char) text; /* Of the geoReference. */
-    wbm_map parts;        /* Each to its index plus 1. */
+    wbm_map parts;        /* By the hash of each. */
     double copies;
 
     int read_depth; /* How many of the open elements are read. */
@@ -60,6 +63,13 @@ struct wbm_xodr_parser {
 
 extern const wbm_xodr_element wbm_xodr_road_children[], wbm_xodr_lanes_children[], wbm_xodr_objects_children[],
     wbm_xodr_signals_children[];
+
+void wbm_xodr_open_access(wbm_xodr_parser *work);
+void wbm_xodr_read_restriction(wbm_xodr_parser *work);
+/* Gives the lane in hand its parts, and says whether it is for cars. */
+void wbm_xodr_settle_lane_use(wbm_xodr_parser *work);
+/* In the section in hand. */
+void wbm_xodr_find_turn_lanes(wbm_xodr_parser *work);
 
 void wbm_xodr_open_road(wbm_xodr_parser *work);
 void wbm_xodr_close_road(wbm_xodr_parser *work);

@@ -72,9 +72,15 @@ static void plan_phases(wbm_xodr_layer *work, const wbm_xodr_junction *junction,
     phases list = {0};
     for (size_t i = 0; i < junction->controllers.count; i++)
         add_controller(work, junction, &turns[i], has_order ? turns[i].sequence : (double)i, &list);
-    if (list.count < 2 || list.count > WBM_MAX_SIGNAL_PHASES ||
-        widen_streams(work, &list) < wbm_xodr_set_of(&work->junctions[junction->index])->arriving_count)
+    if (list.count < 2) return;
+    const bool are_too_many = list.count > WBM_MAX_SIGNAL_PHASES;
+    if (are_too_many ||
+        widen_streams(work, &list) < wbm_xodr_set_of(&work->junctions[junction->index])->arriving_count) {
+        wbm_xodr_warn(&work->warnings, junction->line, NULL,
+                      "junction \"%.80s\" gets an automatic plan, since its controllers %s", junction->id,
+                      are_too_many ? "make too many phases" : "do not serve every arm");
         return;
+    }
     wbm_opendrive_phase *shown = WBM_ARENA_NEW(work->arena, wbm_opendrive_phase, list.count);
     for (size_t i = 0; i < list.count; i++)
         shown[i] = (wbm_opendrive_phase){list.items[i].green.items, list.items[i].green.count};

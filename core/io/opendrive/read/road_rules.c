@@ -1,44 +1,10 @@
-/* Gives the roads their speed limits, bridges and tunnels, and the priorities of their junctions. These are placed by
- * the world's `s`, so each road's climb is measured first. */
+/* Gives the roads their speed limits, and the priorities of their junctions. */
 #include "io/opendrive/read/layout.h"
-#include "road/exact/polynomials.h"
 
-/* Metres in plan between two measures of a climb, in a road that then has no more than so many. */
-#define CLIMB_STEP 4.0
-#define MOST_CLIMB_STEPS 1024.0
-/* Metres of fill under a bridge, and of cover over a tunnel, from which the file's are built as such. They are
- * the same as for a map's, so that those come back from an export. */
-#define LOWEST_BRIDGE 1.0
-#define SHALLOWEST_TUNNEL 5.0
+#include <stdlib.h>
+
 /* Metres: no rule is shorter, and none lies nearer to the end of its road. */
 #define SHORTEST_RULE 0.1
-/* Of a junction whose priorities are read. */
-enum { MOST_ARMS = 32 };
-
-static double scale_of(const wbm_xodr_laid *road) { return wbm_nonzero_or(road->desc.exact.scale, 1); }
-
-static double stretch_at(const wbm_xodr_laid *road, double s) {
-    const double grade = wbm_polynomials_at(road->desc.exact.elevation, s, false).slope;
-    return sqrt(scale_of(road) * scale_of(road) + grade * grade);
-}
-
-void wbm_xodr_measure(const wbm_xodr_layer *work, wbm_xodr_laid *road) {
-    const wbm_range heights = wbm_polynomials_extent(road->desc.exact.elevation, (wbm_range){0, road->own->length});
-    if (!wbm_xodr_is_built(road) || heights.from == heights.to) return;
-    const size_t count = road->climb_count = (size_t)wbm_min(ceil(road->own->length / CLIMB_STEP), MOST_CLIMB_STEPS);
-    double *climbs = WBM_ARENA_NEW(work->scratch, double, count + 1);
-    const double step = road->own->length / (double)count;
-    for (size_t i = 0; i < count; i++) climbs[i + 1] = climbs[i] + step * stretch_at(road, ((double)i + 0.5) * step);
-    road->climbs = climbs;
-}
-
-double wbm_xodr_s_of(const wbm_xodr_laid *road, double s) {
-    s = wbm_clamp(s, 0, road->own->length);
-    if (!road->climbs) return s * scale_of(road);
-    const double steps = s / road->own->length * (double)road->climb_count;
-    const size_t index = (size_t)wbm_min(steps, (double)road->climb_count - 1);
-    return wbm_lerp(road->climbs[index], road->climbs[index + 1], steps - (double)index);
-}
 
 static bool is_driven(const wbm_xodr_lane *lane, wbm_direction direction) {
     return lane->is_for_cars && (lane->direction == direction || lane->direction == WBM_DIRECTION_BOTH);
@@ -103,18 +69,6 @@ static void simplify_speeds(wbm_xodr_laid *road) {
     road->rules.count = kept;
 }
 
-static void add_structures(const wbm_xodr_layer *work, wbm_xodr_laid *road) {
-    wbm_stretch_desc *stretches = WBM_ARENA_NEW(work->arena, wbm_stretch_desc, road->own->structures.count);
-    road->desc.stretches = stretches;
-    for (size_t i = 0; i < road->own->structures.count; i++) {
-        const wbm_xodr_structure *own = &road->own->structures.items[i];
-        const wbm_stretch_desc made = {
-            wbm_xodr_s_of(road, own->s), wbm_xodr_s_of(road, own->s + own->length) - SHORTEST_RULE,
-            .bridge = {!own->is_tunnel, LOWEST_BRIDGE}, .tunnel = {own->is_tunnel, SHALLOWEST_TUNNEL}};
-        if (made.to > made.from) stretches[road->desc.stretch_count++] = made;
-    }
-}
-
 /* The arm by which the cars of a connecting road arrive, or NULL. */
 static wbm_xodr_end *entry_of(const wbm_xodr_layer *work, const char *id) {
     const wbm_xodr_laid *road = wbm_xodr_find_road(work, id);
@@ -122,24 +76,29 @@ static wbm_xodr_end *entry_of(const wbm_xodr_layer *work, const char *id) {
     return wbm_xodr_arm_beyond(&road->ends[!wbm_xodr_has_cars(road->own->sections.items, WBM_DIRECTION_FORWARD, NULL)]);
 }
 
+typedef struct precedence {
+    wbm_xodr_end *high, *low;
+} precedence;
+
+/* All ends lie in one array of roads, so their addresses are in the file's order. */
+static int compare_precedences(const void *first, const void *second) {
+    const precedence *a = first, *b = second;
+    return a->high != b->high ? WBM_COMPARE(a->high, b->high) : WBM_COMPARE(a->low, b->low);
+}
+
 /* An arm has priority if there is another that it goes before, and never gives way to. */
 static void weigh_priorities(const wbm_xodr_layer *work, const wbm_xodr_junction *junction) {
-    WBM_ARRAY(wbm_xodr_end *) arms = {0};
-    uint32_t goes_before[MOST_ARMS] = {0};
+    precedence *list = wbm_arena_alloc(work->scratch, junction->priorities.count, sizeof *list);
+    size_t count = 0;
     for (size_t i = 0; i < junction->priorities.count; i++) {
-        size_t places[2] = {0};
-        for (int is_high = 0; is_high < 2; is_high++) {
-            wbm_xodr_end *arm = entry_of(work, junction->priorities.items[i].roads[is_high]);
-            while (places[is_high] < arms.count && arms.items[places[is_high]] != arm) places[is_high]++;
-            if (places[is_high] == MOST_ARMS) return;
-            if (places[is_high] == arms.count) WBM_APPEND(work->scratch, &arms, arm);
-        }
-        if (arms.items[places[0]] && arms.items[places[1]]) goes_before[places[1]] |= 1u << places[0];
+        const wbm_xodr_priority *own = &junction->priorities.items[i];
+        const precedence made = {entry_of(work, own->high), entry_of(work, own->low)};
+        if (made.high && made.low) list[count++] = made;
     }
-    for (size_t i = 0; i < arms.count; i++) {
-        for (size_t k = 0; k < arms.count; k++) {
-            if ((goes_before[i] & 1u << k) && !(goes_before[k] & 1u << i)) arms.items[i]->has_priority = true;
-        }
+    wbm_sort(list, count, sizeof *list, compare_precedences);
+    for (size_t i = 0; i < count; i++) {
+        const precedence reverse = {list[i].low, list[i].high};
+        list[i].high->has_priority |= !bsearch(&reverse, list, count, sizeof *list, compare_precedences);
     }
 }
 
@@ -159,7 +118,6 @@ void wbm_xodr_add_rules(wbm_xodr_layer *work) {
         add_speeds(work, road, WBM_DIRECTION_FORWARD);
         add_speeds(work, road, WBM_DIRECTION_BACKWARD);
         simplify_speeds(road);
-        add_structures(work, road);
         for (int end = 0; end < 2; end++) add_priority(work, road, end);
     }
 }

@@ -301,6 +301,7 @@ static wbm_status make_document(void *user, wbm_error *error) {
         WBM_TRY(take_step(job, add_node, count + (size_t)((uint64_t)count * first / job->arms.count), error));
     }
     warn_of_the_rest(job);
+    wbm_odr_check_limits(&job->exporter);
     return WBM_OK;
 }
 

@@ -117,5 +117,8 @@ void wbm_odr_lay_connecting_road(wbm_odr_exporter *exporter, wbm_odr_turn *turn)
 /* Its signs, lights, controllers and crosswalks. */
 void wbm_odr_add_signals(wbm_odr_exporter *exporter, const wbm_odr_node *node);
 
+/* Once the document is complete. */
+void wbm_odr_check_limits(wbm_odr_exporter *exporter);
+
 /* WBM_ODR_SPECIAL_1 for a kind that the format does not know. */
 wbm_odr_lane_type wbm_odr_type_of_kind(const char *kind);
