@@ -77,7 +77,7 @@ static wbm_status resolve_known_part(const char *path, char resolved[WBM_MAX_PAT
 wbm_status wbm_disk_resolve(const char *path, char resolved[WBM_MAX_PATH], wbm_error *error) {
     if (!strstr(path, "..")) return resolve_known_part(path, resolved, error);
     /* A ".." after a part that is missing leads back onto the disk, where there may be more links. */
-    char normal[WBM_MAX_PATH];
+    char normal[WBM_MAX_PATH] = "";
     WBM_TRY(resolve_known_part(path, normal, error));
     return resolve_known_part(normal, resolved, error);
 }
