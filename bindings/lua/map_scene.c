@@ -1,6 +1,7 @@
 /* Hands a map to the library wayberm.map_scene, which says what becomes of it. */
 #include "map_scene.h"
 
+#include "api/import/policy.h"
 #include "runtime/access.h"
 #include "runtime/module.h"
 #include "runtime/reader/reader.h"
@@ -36,11 +37,8 @@ void wbm_lua_open_map_files(lua_State *L) {
 
 void wbm_lua_run_map_scene(lua_State *L) {
     const wbm_script *script = wbm_lua_module_of(L)->script;
-    lua_getglobal(L, "require");
-    lua_pushliteral(L, "wayberm.map_scene");
-    lua_call(L, 1, 1);
-    lua_getfield(L, -1, "offer_car");
-    lua_getfield(L, -2, "open");
+    wbm_lua_push_from_module(L, "wayberm.map_scene", "offer_car");
+    wbm_lua_push_from_module(L, "wayberm.map_scene", "open");
     lua_newtable(L);
     wbm_lua_set_text(L, "file", script->path);
     if (script->map.drive_on)

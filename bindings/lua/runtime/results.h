@@ -8,9 +8,18 @@ static inline void wbm_lua_set_number(lua_State *L, const char *key, double valu
     lua_setfield(L, -2, key);
 }
 
-static inline void wbm_lua_set_count(lua_State *L, const char *key, size_t value) {
-    lua_pushinteger(L, (lua_Integer)value);
+/* Leaves the key out if it is not set. */
+static inline void wbm_lua_set_optional(lua_State *L, const char *key, wbm_optional value) {
+    if (value.set) wbm_lua_set_number(L, key, value.value);
+}
+
+static inline void wbm_lua_set_integer(lua_State *L, const char *key, lua_Integer value) {
+    lua_pushinteger(L, value);
     lua_setfield(L, -2, key);
+}
+
+static inline void wbm_lua_set_count(lua_State *L, const char *key, size_t value) {
+    wbm_lua_set_integer(L, key, (lua_Integer)value);
 }
 
 static inline void wbm_lua_set_boolean(lua_State *L, const char *key, bool value) {

@@ -69,10 +69,8 @@ static wbm_profile *choose(wbm_lua_reader *reader, const wbm_osm_way *way) {
     lua_pushvalue(L, CHOOSER);
     wbm_lua_push_tags(L, way);
     lua_createtable(L, 0, 3);
-    lua_pushvalue(L, MAP);
-    lua_setfield(L, -2, "map");
-    lua_pushinteger(L, way->id);
-    lua_setfield(L, -2, "id");
+    wbm_lua_set_slot(L, "map", MAP);
+    wbm_lua_set_integer(L, "id", way->id);
     lua_getfield(L, WORLD, "drive_on");
     const char *side = lua_tostring(L, -1);
     lua_pushstring(L, side ? side : "right");
@@ -113,10 +111,6 @@ static void make_narrowing(lua_State *L, const wbm_osm_narrowing *narrowing) {
     lua_rawsetp(L, PROFILES, narrowing->profile);
 }
 
-static void set_optional(lua_State *L, const char *key, wbm_optional value) {
-    if (value.set) wbm_lua_set_number(L, key, value.value);
-}
-
 static void set_profile(lua_State *L, const wbm_profile *profile) {
     lua_rawgetp(L, PROFILES, profile);
     lua_setfield(L, -2, "profile");
@@ -129,12 +123,11 @@ static void push_point(lua_State *L, const wbm_road_point *point) {
         lua_rawseti(L, -2, i + 1);
     }
     set_profile(L, point->change.profile);
-    set_optional(L, "transition", point->change.transition);
+    wbm_lua_set_optional(L, "transition", point->change.transition);
     if (point->radius > 0) wbm_lua_set_number(L, "radius", point->radius);
     if (point->in_junction) wbm_lua_set_boolean(L, "in_junction", true);
     if (!point->node) return;
-    lua_pushinteger(L, (lua_Integer)point->node);
-    lua_setfield(L, -2, "node");
+    wbm_lua_set_integer(L, "node", (lua_Integer)point->node);
 }
 
 static void push_road_table(lua_State *L, const wbm_road_desc *road) {
@@ -143,17 +136,16 @@ static void push_road_table(lua_State *L, const wbm_road_desc *road) {
     wbm_lua_set_text(L, "curve", road->curve == WBM_CURVE_ARCS ? "arcs" : "smooth");
     wbm_lua_set_boolean(L, "closed", road->closed);
     set_profile(L, road->profile);
-    set_optional(L, "max_grade", road->max_grade);
+    wbm_lua_set_optional(L, "max_grade", road->max_grade);
     wbm_lua_push_grade_line(L, road->grade_line);
     lua_setfield(L, -2, "grade_line");
-    set_optional(L, "bridge", road->bridge);
+    wbm_lua_set_optional(L, "bridge", road->bridge);
     if (road->tunnel.value < WBM_NEVER) {
-        set_optional(L, "tunnel", road->tunnel);
+        wbm_lua_set_optional(L, "tunnel", road->tunnel);
     } else {
         wbm_lua_set_boolean(L, "tunnel", false);
     }
-    lua_pushinteger(L, road->level);
-    lua_setfield(L, -2, "level");
+    wbm_lua_set_integer(L, "level", road->level);
     lua_createtable(L, (int)road->point_count, 0);
     for (size_t i = 0; i < road->point_count; i++) {
         push_point(L, &road->points[i]);

@@ -38,8 +38,7 @@ void wbm_lua_push_tags(lua_State *L, const wbm_osm_element *element) {
 static void push_name(lua_State *L, wbm_osm_type type, int64_t id) {
     lua_createtable(L, 0, 4);
     wbm_lua_set_text(L, "type", type_names[type]);
-    lua_pushinteger(L, id);
-    lua_setfield(L, -2, "id");
+    wbm_lua_set_integer(L, "id", id);
 }
 
 static void set_nodes(lua_State *L, const wbm_osm_map *map, size_t way) {

@@ -21,6 +21,7 @@
 #include "runtime/values/type.h"
 
 #include <string.h>
+#include <strings.h>
 
 /* The stack, once the arguments are read. SECTIONS maps each of the core's sections to its value or name, and PROFILES
  * keeps the profiles. */
@@ -64,9 +65,8 @@ bool wbm_lua_names_opendrive(lua_State *L, int table) {
     const char *last = strrchr(name, '.');
     bool is_named = false;
     for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
-        size_t i = 0;
-        while (i < strlen("xodr") && (dot[i + 1] | ('a' - 'A')) == "xodr"[i]) i++;
-        is_named |= i == strlen("xodr") && (!dot[i + 1] || dot + i + 1 == last);
+        const size_t size = strlen(".xodr");
+        is_named |= strncasecmp(dot, ".xodr", size) == 0 && (!dot[size] || dot + size == last);
     }
     lua_pop(L, 1);
     return is_named;

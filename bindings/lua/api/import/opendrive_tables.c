@@ -13,10 +13,6 @@ static void set_flag(lua_State *L, const char *key, bool value) {
     if (value) wbm_lua_set_boolean(L, key, true);
 }
 
-static void set_optional(lua_State *L, const char *key, wbm_optional value) {
-    if (value.set) wbm_lua_set_number(L, key, value.value);
-}
-
 /* An empty word too. */
 static void set_word(lua_State *L, const char *key, const char *word) {
     lua_pushstring(L, word);
@@ -64,9 +60,9 @@ void wbm_lua_push_opendrive_part(lua_State *L, const wbm_opendrive_part *part) {
 
 static void fill_rule(lua_State *L, const void *item) {
     const wbm_road_rule *rule = item;
-    set_optional(L, "at", rule->at.s);
-    set_optional(L, "from", rule->from.s);
-    set_optional(L, "to", rule->to.s);
+    wbm_lua_set_optional(L, "at", rule->at.s);
+    wbm_lua_set_optional(L, "from", rule->from.s);
+    wbm_lua_set_optional(L, "to", rule->to.s);
     wbm_lua_set_text(L, "direction", directions[rule->direction]);
     set_size(L, "speed_limit", rule->speed_limit);
     if (rule->control == WBM_RULE_PRIORITY) wbm_lua_set_text(L, "control", "priority");
@@ -76,8 +72,8 @@ static void fill_stretch(lua_State *L, const void *item) {
     const wbm_stretch_desc *stretch = item;
     wbm_lua_set_number(L, "from", stretch->from);
     wbm_lua_set_number(L, "to", stretch->to);
-    set_optional(L, "bridge", stretch->bridge);
-    set_optional(L, "tunnel", stretch->tunnel);
+    wbm_lua_set_optional(L, "bridge", stretch->bridge);
+    wbm_lua_set_optional(L, "tunnel", stretch->tunnel);
 }
 
 void wbm_lua_push_opendrive_road(lua_State *L, const wbm_road_desc *road) {
@@ -85,7 +81,7 @@ void wbm_lua_push_opendrive_road(lua_State *L, const wbm_road_desc *road) {
     wbm_lua_set_text(L, "name", road->name);
     set_flag(L, "closed", road->closed);
     set_size(L, "speed_limit", road->speed_limit);
-    set_optional(L, "bridge", road->bridge);
+    wbm_lua_set_optional(L, "bridge", road->bridge);
     set_list(L, "rules", road->rules, road->rule_count, sizeof *road->rules, fill_rule);
     set_list(L, "stretches", road->stretches, road->stretch_count, sizeof *road->stretches, fill_stretch);
     wbm_lua_set_exact(L, &road->exact);
@@ -146,7 +142,7 @@ static void fill_item(lua_State *L, const void *user) {
     wbm_lua_set_text(L, "subtype", item->subtype);
     wbm_lua_set_text(L, "country", item->country);
     wbm_lua_set_text(L, "unit", item->unit);
-    set_optional(L, "value", item->value);
+    wbm_lua_set_optional(L, "value", item->value);
     set_flag(L, "dynamic", item->is_dynamic);
     wbm_lua_set_count(L, "road", item->road + 1);
     wbm_lua_set_number(L, "s", item->s);

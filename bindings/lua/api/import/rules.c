@@ -6,11 +6,6 @@
 
 #include <lauxlib.h>
 
-static void set_id(lua_State *L, const char *key, int64_t id) {
-    lua_pushinteger(L, id);
-    lua_setfield(L, -2, key);
-}
-
 /* Adds to the `tags` of the table on top. */
 static void add_tags(lua_State *L, const wbm_osm_element *element) {
     luaL_getsubtable(L, -1, "tags");
@@ -27,13 +22,13 @@ static void push_nodes(lua_State *L, const wbm_osm_map *map, const wbm_osm_road_
         if (!count || node->way != node[-1].way) {
             lua_settop(L, list);
             lua_createtable(L, 0, 2);
-            set_id(L, "id", wbm_osm_get_way(map, node->way)->id);
+            wbm_lua_set_integer(L, "id", wbm_osm_get_way(map, node->way)->id);
             add_tags(L, wbm_osm_get_way(map, node->way));
         }
         if (!count || node->distance != node[-1].distance) {
             lua_settop(L, way);
             lua_createtable(L, 0, 6);
-            set_id(L, "id", node->id);
+            wbm_lua_set_integer(L, "id", node->id);
             wbm_lua_set_number(L, "x", node->position.x);
             wbm_lua_set_number(L, "z", node->position.z);
             wbm_lua_set_number(L, "distance", node->distance);

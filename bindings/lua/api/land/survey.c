@@ -88,7 +88,7 @@ static void push_point(lua_State *L, const wbm_road_point *point) {
     wbm_lua_push_numbers(L, (double[]){point->position.x, point->position.y.value, point->position.z}, 3);
     wbm_lua_set_number(L, "grade", point->grade.value);
     if (point->radius > 0) wbm_lua_set_number(L, "radius", point->radius);
-    if (point->spiral.set) wbm_lua_set_number(L, "spiral", point->spiral.value);
+    wbm_lua_set_optional(L, "spiral", point->spiral);
 }
 
 /* Takes the survey and the table that asked for it. */

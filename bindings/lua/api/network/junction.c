@@ -26,8 +26,7 @@ static void push_arm(lua_State *L, int world, const wbm_junction_arm *arm) {
 
 static void push_info(lua_State *L, int world, const wbm_junction_info *info) {
     lua_createtable(L, 0, 3);
-    lua_pushinteger(L, (lua_Integer)info->junction.id);
-    lua_setfield(L, -2, "id");
+    wbm_lua_set_integer(L, "id", (lua_Integer)info->junction.id);
     wbm_lua_set_vec3(L, "position", info->position);
     lua_createtable(L, (int)info->arm_count, 0);
     for (size_t i = 0; i < info->arm_count; i++) {

@@ -145,7 +145,7 @@ static void push_segment(lua_State *L, const wbm_plan_segment *segment) {
     lua_createtable(L, 0, 4);
     wbm_lua_set_number(L, "length", segment->length);
     if (segment->has_start) set_trimmed(L, "start", (double[]){segment->start.x, segment->start.z}, 2, 2);
-    if (segment->hdg.set) wbm_lua_set_number(L, "hdg", segment->hdg.value);
+    wbm_lua_set_optional(L, "hdg", segment->hdg);
     if (segment->kind == WBM_SEGMENT_PARAM_POLY3) set_trimmed(L, "u", segment->u, 4, 1);
     if (segment->by_length) wbm_lua_set_boolean(L, "by_length", true);
     if (segment->kind != WBM_SEGMENT_CLOTHOID)
