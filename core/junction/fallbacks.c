@@ -292,6 +292,7 @@ static const char *loss_of(wbm_fallback fallback) {
     case WBM_FALLBACK_KEEP_FOLD: return "a verge folds over where it meets its road, and cannot be left out there";
     case WBM_FALLBACK_NO_ISLANDS: return "its ground would have a crack, so it has no medians";
     case WBM_FALLBACK_NO_VERGES: return "its ground would have a crack, so it has no verges";
+    case WBM_FALLBACK_NO_POST: return "there is no room beside the road for a sign or a signal, so it is left out";
     case WBM_FALLBACK_NO_GROUND:
         return "their lanes enclose no sound ground to build a junction on, so they end in caps";
     default: return NULL;

@@ -26,6 +26,8 @@ typedef enum wbm_fallback {
     WBM_FALLBACK_NO_VERGES,   /* * It still is not: all verges go. */
     WBM_FALLBACK_NARROW_SLIT, /*   Its rim has a slit: the verges there are narrowed. */
     WBM_FALLBACK_STITCH_SLIT, /*   It still has: that is stitched shut. */
+    /* While it is furnished. */
+    WBM_FALLBACK_NO_POST, /* * The post of a sign or a signal has no room: it is left out. */
     /* When any of those finds no way on. */
     WBM_FALLBACK_NO_GROUND, /* * It has no triangles, and all roads end in caps. */
     WBM_FALLBACK_COUNT,

@@ -4,6 +4,7 @@
 #include "junction/ownership.h"
 #include "junction/style/style.h"
 #include "network/rules/rules.h"
+#include "road/alignment/clearings.h"
 
 static void add_to_palette(wbm_arena *arena, wbm_palette *palette, const wbm_profile *profile, size_t *capacity) {
     for (size_t i = 0; i < palette->count; i++) {
@@ -53,7 +54,7 @@ uint64_t wbm_junction_key(const wbm_node_plan *plan) {
         const wbm_range ranges[3] = {ribbon->member->claim, ribbon->member->range, wbm_ribbon_middle(ribbon)};
         key = wbm_hash_bytes(wbm_hash_u64(key, ribbon->alignment->key + ribbon->alignment->structures), ranges,
                              sizeof ranges);
-        key = wbm_ribbon_hash_heights(key, ribbon);
+        key = wbm_hash_line_gaps(wbm_ribbon_hash_heights(key, ribbon), ribbon->alignment, ribbon->member->range);
     }
     return key;
 }

@@ -133,13 +133,8 @@ static double estimate_length(const wbm_movement *movement, double angle, double
 }
 
 size_t wbm_find_ban(const wbm_lane_set *set, wbm_road from, wbm_road to, wbm_turn turn, size_t first) {
-    const wbm_junction_desc *desc = wbm_node_desc(set->node);
-    for (size_t i = first; i < desc->forbid_count && wbm_lane_use_of(set->traffic.kind) != WBM_USE_FOOT; i++) {
-        const wbm_forbidden_turn *rule = &desc->forbid[i];
-        if (rule->from.id == from.id && rule->to.id == to.id && (rule->turn == WBM_TURN_NONE || rule->turn == turn))
-            return i;
-    }
-    return SIZE_MAX;
+    const size_t found = wbm_first_ban(wbm_node_desc(set->node), (wbm_forbidden_turn){from, to, turn}, first);
+    return found != SIZE_MAX && wbm_lane_use_of(set->traffic.kind) != WBM_USE_FOOT ? found : SIZE_MAX;
 }
 
 bool wbm_turn_is_forbidden(wbm_lane_set *set, wbm_road from, wbm_road to, wbm_turn turn) {

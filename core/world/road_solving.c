@@ -5,13 +5,15 @@
  * the road, and a road is solved after all that it depends on.
  *
  * A road is laid in two steps. Its own alignment is what the others depend on. If ramps leave or join it, it is then
- * laid again with their parallel lanes, which depend on nothing but their descriptions. */
+ * laid again with their parallel lanes, which depend on nothing but their descriptions. So it is if painted areas take
+ * the place of its lines. */
 #include "world/road_solving.h"
 
 #include "base/assert.h"
 #include "base/hash.h"
 #include "road/alignment/grading/plan.h"
 #include "road/ramp/terminal.h"
+#include "world/decor/clearings.h"
 
 #include <string.h>
 
@@ -203,6 +205,13 @@ static wbm_status report_misfit(wbm_alignment *alignment, const char *subject, c
     return status;
 }
 
+static wbm_status lay_on_basis(const wbm_world *world, const wbm_road_entry *entry, wbm_alignment **alignment,
+                               wbm_error *error) {
+    wbm_error misfit;
+    WBM_TRY(wbm_world_lay_road(world, entry, entry->spec, &entry->basis, alignment, &misfit, error));
+    return misfit.status ? report_misfit(*alignment, "the ramp no longer fits its road", &misfit, error) : WBM_OK;
+}
+
 /* Any thread, while the owner waits. */
 static wbm_status lay_own(const wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
     wbm_road_basis basis = entry->basis;
@@ -212,9 +221,7 @@ static wbm_status lay_own(const wbm_world *world, wbm_road_entry *entry, wbm_err
     }
     wbm_road_basis_assign(&entry->basis, &basis);
     wbm_alignment *alignment = NULL;
-    wbm_error misfit;
-    WBM_TRY(wbm_world_lay_road(world, entry, entry->spec, &basis, &alignment, &misfit, error));
-    if (misfit.status) WBM_TRY(report_misfit(alignment, "the ramp no longer fits its road", &misfit, error));
+    WBM_TRY(lay_on_basis(world, entry, &alignment, error));
     wbm_drop(entry->own);
     entry->own = alignment;
     return WBM_OK;
@@ -236,23 +243,34 @@ static wbm_status lay_with_lanes(const wbm_world *world, const wbm_road_entry *e
     return status;
 }
 
-/* Any thread, while the owner waits. Lanes that would take the road past a limit are left out. */
-static wbm_status add_parallel_lanes(const wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
+/* Lanes that would take the road past a limit are left out. */
+static wbm_status lay_again(const wbm_world *world, const wbm_road_entry *entry, wbm_alignment **alignment,
+                            wbm_error *error) {
+    if (!entry->first_terminal) return lay_on_basis(world, entry, alignment, error);
+    wbm_error refusal;
+    const wbm_status status = lay_with_lanes(world, entry, alignment, &refusal);
+    if (status == WBM_OK) return WBM_OK;
+    if (status == WBM_ERROR_MEMORY) return wbm_fail_memory(error);
+    WBM_TRY(lay(world, entry, entry->own->spec, &entry->basis.anchor, alignment, error));
+    return report_misfit(*alignment, "its ramps get no parallel lanes", &refusal, error);
+}
+
+/* The second step. Any thread, while the owner waits. */
+static wbm_status complete(const wbm_world *world, wbm_road_entry *entry, wbm_error *error) {
     WBM_ASSERT(entry->own && !entry->alignment);
-    if (!entry->first_terminal) {
+    if (!entry->first_terminal && !wbm_road_has_clearings(entry)) {
         entry->alignment = wbm_hold(entry->own);
         return WBM_OK;
     }
     wbm_alignment *alignment = NULL;
-    wbm_error refusal;
-    const wbm_status status = lay_with_lanes(world, entry, &alignment, &refusal);
-    if (status == WBM_ERROR_MEMORY) return wbm_fail_memory(error);
-    if (status != WBM_OK) {
-        WBM_TRY(lay(world, entry, entry->own->spec, &entry->basis.anchor, &alignment, error));
-        WBM_TRY(report_misfit(alignment, "its ramps get no parallel lanes", &refusal, error));
+    WBM_TRY(lay_again(world, entry, &alignment, error));
+    const wbm_status status = wbm_road_clear_lines(entry, alignment, error);
+    if (status == WBM_OK) {
+        entry->alignment = alignment;
+    } else {
+        wbm_drop(alignment);
     }
-    entry->alignment = alignment;
-    return WBM_OK;
+    return status;
 }
 
 /* One of those that a road depends on, or NULL. */
@@ -296,7 +314,7 @@ wbm_status wbm_world_solve_alignments(wbm_world *world, wbm_error *error) {
         wbm_road_entry *entry = world->edited.items[i];
         if (!entry->spec || entry->alignment) continue;
         WBM_TRY(wbm_world_solve_road(world, entry, error));
-        WBM_TRY(add_parallel_lanes(world, entry, error));
+        WBM_TRY(complete(world, entry, error));
     }
     return WBM_OK;
 }
@@ -349,7 +367,7 @@ wbm_status wbm_world_note_structures(wbm_world *world, const wbm_snapshot *draft
         /* They move no end, so the roads that continue this one stay as they are. */
         WBM_TRY(lay_own(world, entry, error));
         wbm_world_mark_road(world, entry);
-        WBM_TRY(add_parallel_lanes(world, entry, error));
+        WBM_TRY(complete(world, entry, error));
         *has_changed = true;
     }
     return WBM_OK;

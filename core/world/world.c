@@ -6,6 +6,7 @@
 #include "base/assert.h"
 #include "wayberm/junction_style.h"
 #include "world/chunks/walks.h"
+#include "world/decor/clearings.h"
 
 static wbm_status check_settings(const wbm_world_desc *desc, wbm_error *error) {
     const wbm_area area = desc->area;
@@ -71,6 +72,7 @@ void wbm_world_set_junction_style(wbm_world *world, wbm_junction_style *style) {
 static wbm_status plan_draft(wbm_world *world, wbm_snapshot *draft, const wbm_snapshot *last, wbm_error *error) {
     draft->settings.style = world->style;
     draft->map = world->map;
+    wbm_mark_cleared_roads(world, last);
     WBM_TRY(wbm_world_solve_alignments(world, error));
     wbm_road_change *changes = wbm_alloc(world->context->allocator, world->edited.count, sizeof *changes);
     if (!changes) return wbm_fail_memory(error);

@@ -145,6 +145,27 @@ check.test("a U-turn exists only where it is allowed, and a car can drive it", f
   end
 end)
 
+check.test("an arm's arrows alone decide whether it has a U-turn", function()
+  local world, avenue = kit.crossroads("avenue", "street")
+  local arm = { road = avenue, direction = "backward", turns = { "back left", "straight" } }
+  local settings = world:junction { at = { 0, 0 }, arms = { arm } }
+  check.equal(kit.values(world:lane({ -60, 3 }).next, "turn"), "back left")
+  arm.turns[1] = "left"
+  settings:update { arms = { arm }, u_turns = true }
+  check.equal(kit.values(world:lane({ -60, 3 }).next, "turn"), "left")
+end)
+
+check.test("settings far from any junction go to the nearest, and are reported", function()
+  local world, main = kit.crossroads("street", "street")
+  local settings = world:junction { at = { 120, 0 }, control = "all_stop" }
+  check.equal(kit.values(kit.turns(world, main), "control"), "stop")
+  assert(kit.messages(world, "unused_settings"):find "120 m away at 0.0, 0.0, gets them")
+  world:junction { at = { 20, 20 } }
+  assert(kit.messages(world, "unused_settings"):find "^[^\n]*has others$")
+  settings:remove()
+  check.equal(#world:problems(), 0)
+end)
+
 check.test("what does not fit the junction is reported", function()
   local world, main, side = kit.crossroads("avenue", { profile = "stock:street", points = { { 0, 0 }, { 0, 99 } } })
   local apart = world:road { profile = "stock:street", points = { { 0, 500 }, { 99, 500 } } }

@@ -316,3 +316,66 @@ test("a road that edits leave no ground is reported, and one that they make too 
   local ok, message = pcall(on_right, { widths = { lane = 400, shoulder = 400 } })
   assert(not ok and message:find("stretches[1]: makes a side", 1, true), message)
 end)
+
+--- Sections that differ only in their names count as one, so each of these has a colour of its own.
+local function coloured(name, size, color)
+  local surface = { material = wb.material { color = color }, points = { { 0, 0 }, { size, 0 } } }
+  return wb.section { name = name, role = "shoulder", surfaces = { surface } }
+end
+
+local function in_a_row(first, second, gap)
+  return on_right(first, { from = 250 + (gap or 0), to = 350, right = second })
+end
+
+test("two sections that are inserted end to end share one transition, and leave no bulge", function()
+  local grit = coloured("grit", 2, "#804020")
+  local road, world = in_a_row({ insert = sand, after = "lane" }, { insert = grit, after = 1 })
+  for s = 150, 350, 0.25 do
+    near(road:at(s).right_width, 6.5, 0.01, "the right edge at " .. s)
+  end
+  near(width(road, 249.5, sand), 2, 0.01)
+  near(width(road, 250.5, grit), 2, 0.01)
+  equal(strips.problems(world), {})
+end)
+
+test("a transition between two edits keeps to their gap, or is reported", function()
+  -- The edge moves by 2 m, which takes 20 m.
+  for gap, problems in pairs { [0] = { "no_room" }, [20] = {} } do
+    local road, world = in_a_row({ insert = sand, after = "lane" }, { insert = trap, after = "lane" }, gap)
+    local middle = 250 + gap / 2
+    near(road:at(middle - 10).right_width, 6.5, 0.01)
+    near(road:at(middle).right_width, 7.5, 0.03)
+    near(road:at(middle + 10).right_width, 8.5, 0.01)
+    equal(strips.problems(world), problems)
+  end
+end)
+
+test("a width eases straight into the next stretch's, whichever is listed first", function()
+  local first = { from = 150, to = 250, right = { widths = { lane = 6 } } }
+  local second = { from = 250, to = 350, right = { widths = { lane = 7 } } }
+  for _, stretches in ipairs { { first, second }, { second, first } } do
+    local road = strips.road { stretches = stretches }
+    for s, expected in pairs { [245] = 6, [247.5] = 6.156, [250] = 6.5, [255] = 7 } do
+      near(width(road, s, lane), expected, 0.02, "the lane at " .. s)
+    end
+  end
+end)
+
+test("of two replacements of one section there is only ever one", function()
+  local grit, dust = coloured("grit", 1, "#804020"), coloured("dust", 1, "#c0a060")
+  for _, from in ipairs { 200, 250 } do
+    local second = { from = from, to = 350, right = { replace = { shoulder = dust } } }
+    local road = on_right({ replace = { shoulder = grit } }, second)
+    for s = 130, 370, 0.25 do
+      near(road:at(s).right_width, 4.5, 0.01, "the right edge at " .. s)
+    end
+    equal(names(road, from - 10), LEFT .. "plain lane, grit")
+    equal(names(road, from + 1), LEFT .. "plain lane, dust")
+  end
+end)
+
+test("edits of different sections keep their own transitions where they meet", function()
+  local road, world = in_a_row({ insert = sand, after = "lane" }, { insert = trap, after = "shoulder" })
+  near(road:at(250).right_width, 10.5, 0.01)
+  equal(strips.problems(world), {})
+end)

@@ -1,5 +1,6 @@
-/* Junction styles: what the stock ones paint and stand where, as a host receives it. */
+/* What a host receives of a road's lines, and of the paint and signs of the stock junction styles. */
 #include "base/maths/vector.h"
+#include "base/memory.h"
 #include "scenes.h"
 #include "wayberm/junction_style.h"
 #include "wayberm/query.h"
@@ -199,7 +200,8 @@ static void the_road_with_priority_keeps_its_line_though_it_is_the_smaller(void 
                                 "local small = road(wb.profile { left = { 'stock:lane' },\n"
                                 "  right = { 'stock:lined_lane' } }, 0, 90, 0, -90)\n"
                                 "world:junction { at = { 0, 0 }, priority = { small } }");
-    assert_near(strokes_on(snapshot, 0.14, 15, 0.14, -15).length, 30, 0.05);
+    /* It is in dashes, half paint and half gap, over the other's four lanes and 2.5 m to either side. */
+    assert_near(strokes_on(snapshot, 0.14, 15, 0.14, -15).length, 30 - (4 * LANE + 5) / 2, 0.05);
     assert_int_equal(strokes_on(snapshot, LANE / 2, 15, LANE / 2, -15).count, 0);
     assert_int_equal(copies_of(snapshot, "give_way_sign").count, 2);
 }
@@ -324,6 +326,113 @@ static void a_cycle_track_has_marks_along_both_edges_over_a_mouth(void **state) 
         assert_int_equal(strokes_on(snapshot, -20, -z, 20, -z).count, 0);
     }
     assert_int_equal(strokes_on(snapshot, -20, inner + 0.75, 20, inner + 0.75).count, 0);
+}
+
+static void a_cycle_crossings_marks_take_the_place_of_the_lanes_own_lines(void **state) {
+    const wbm_snapshot *snapshot = build(
+        *state, WORLD("") "local function line(at) return { material = 'stock:yellow_paint', at = at } end\n"
+                          "local strip = wb.get('stock:cycle_lane'):with { markings = { line(0.14), line(1.45) } }\n"
+                          "local side = { 'stock:lane', strip, 'stock:kerb', 'stock:pavement' }\n"
+                          "road(wb.profile { left = side, right = side }, -30, 0, 30, 0)\n"
+                          "road('stock:street', 0, 30, 0, 0)");
+    assert_int_equal(strokes_on(snapshot, -4, LANE + 1.45, 4, LANE + 1.45).count, 0);
+    assert_near(strokes_on(snapshot, -2, LANE + 1.8, 2, LANE + 1.8).length, 2, 0.1);
+    /* Cars that turn cross the inner line, but only on their side of the road. */
+    assert_near(strokes_on(snapshot, -2, LANE + 0.14, 2, LANE + 0.14).length, 2, 0.1);
+    assert_near(strokes_on(snapshot, -2, -LANE - 0.14, 2, -LANE - 0.14).length, 4, 0.1);
+}
+
+/* Its solid centre line lies 0.14 m to the right. */
+#define LINED_TEE(profile)                                                                                             \
+    WORLD("")                                                                                                          \
+    "local main = road(wb.get('stock:street'):with { right = { 'stock:lined_lane', 'stock:kerb', 'stock:pavement' } "  \
+    "}, -30, 0, 30, 0)\n"                                                                                              \
+    "local side = road('" profile "', 0, 30, 0, 0)\n"
+#define NO_LEFT_IN "{ from = main, to = side, turn = 'left' }"
+#define NO_LEFT_OUT "{ from = side, to = main, turn = 'left' }"
+
+static void a_solid_centre_line_turns_to_dashes_where_traffic_may_cross_it(void **state) {
+    static const struct {
+        const char *scene;
+        double painted;
+    } cases[] = {
+        {LINED_TEE("stock:street"), 4},
+        {LINED_TEE("stock:street") "world:junction { at = { 0, 0 }, forbid = { " NO_LEFT_IN " } }", 4},
+        {LINED_TEE("stock:street") "world:wait() world:junction { at = { 0, 0 }, forbid = { " NO_LEFT_IN
+                                   ", " NO_LEFT_OUT " } }",
+         8},
+        {LINED_TEE("stock:driveway"), 8},
+    };
+    for (size_t i = 0; i < WBM_COUNT_OF(cases); i++) {
+        const wbm_snapshot *snapshot = build(*state, cases[i].scene);
+        assert_near(strokes_on(snapshot, -4, 0.14, 4, 0.14).length, cases[i].painted, 0.1);
+        assert_near(strokes_on(snapshot, -9, 0.14, -7, 0.14).length, 2, 0.1);
+    }
+}
+
+/* The dashes of a stock street start at each multiple of 9 m, and are 3 m long. */
+static bool has_dash(const wbm_snapshot *snapshot, int number, double z) {
+    return paint_at(snapshot, 9 * number + 1.5, z) != NULL;
+}
+
+#define WITH_EDIT(profile, edit)                                                                                       \
+    WORLD("")                                                                                                          \
+    "world:road { profile = " profile ", points = { { 0, 0 }, { 99, 0 } },\n"                                          \
+    "  stretches = { { from = 45, to = 60, transition = 30, " edit " } } }"
+
+static void the_centre_line_stays_beside_a_lane_that_is_inserted_innermost(void **state) {
+    static const char *const scenes[] = {
+        WITH_EDIT("'stock:street'", "right = { insert = 'stock:lane', after = 0 }"),
+        WITH_EDIT("'stock:street'", "right = { insert = 'stock:dashed_lane', after = 0 }"),
+        WITH_EDIT("'stock:street'", "left = { insert = 'stock:lane', after = 0 }"),
+        WITH_EDIT("'stock:street'", "left = { insert = 'stock:dashed_lane', after = 0 }"),
+    };
+    for (size_t i = 0; i < WBM_COUNT_OF(scenes); i++) {
+        const wbm_snapshot *snapshot = build(*state, scenes[i]);
+        for (int k = 0; k < 11; k++) assert_true(has_dash(snapshot, k, 0.06) && !has_dash(snapshot, k, -0.06));
+        assert_true(has_dash(snapshot, 6, (i < 2 ? 1 : -1) * (LANE + 0.06)));
+        assert_int_equal(strokes_on(snapshot, 19.5, -1, 19.5, 1).count, 1);
+    }
+}
+
+static void a_solid_centre_line_is_no_lane_line_beside_an_inserted_lane(void **state) {
+    const wbm_snapshot *snapshot = build(
+        *state, WITH_EDIT("wb.profile { left = { 'stock:lane' }, right = { 'stock:lined_lane', 'stock:dashed_lane' } }",
+                          "right = { insert = 'stock:lane', after = 0 }"));
+    for (int x = 1; x < 99; x += 4) assert_non_null(paint_at(snapshot, x, 0.14));
+    assert_true(has_dash(snapshot, 6, LANE + 0.06));
+    assert_null(paint_at(snapshot, 50, LANE + 0.14));
+}
+
+#define PAINTED(area)                                                                                                  \
+    LINED_TEE("stock:driveway") "local area = world:paint { road = main, material = 'stock:yellow_paint', " area " }"  \
+                                                                                                                 "\n"
+#define ZEBRA "between = { -3.2, 3.2 }, fill = 'zebra'"
+
+static void a_roads_lines_stop_at_a_painted_pattern(void **state) {
+    /* The six bars leave a gap over the line. The second crossing lies within the junction. */
+    const wbm_snapshot *snapshot = build(
+        *state, PAINTED("from = 8, to = 11, " ZEBRA) "world:paint { road = main, from = 28, to = 31, " ZEBRA " }");
+    for (int x = -22; x < 0; x += 20) {
+        const strokes line = strokes_on(snapshot, x - 2, 0.14, x + 5, 0.14);
+        assert_int_equal(line.count, 2);
+        assert_near(line.length, 2, 0.05);
+    }
+    /* This wedge takes in the line from s = 10 on. */
+    snapshot = build(*state, PAINTED("from = 5, to = 15, between = { 1.14, 2 }, taper = { -0.86, 2 }, fill = 'hatch'"));
+    assert_string_equal(paint_at(snapshot, -21, 0.14), "white_paint");
+    for (int i = 0; i < 8; i++) {
+        const char *paint = paint_at(snapshot, -19 + i / 2.0, 0.14);
+        assert_true(!paint || !strcmp(paint, "yellow_paint"));
+    }
+}
+
+static void lines_come_back_when_a_pattern_moves_or_goes(void **state) {
+    const uint64_t moved = hash_of(*state, PAINTED("from = 28, to = 31, " ZEBRA));
+    assert_int_equal(
+        hash_of(*state, PAINTED("from = 8, to = 11, " ZEBRA) "world:hash() area:update { from = 28, to = 31 }"), moved);
+    const uint64_t bare = hash_of(*state, LINED_TEE("stock:driveway"));
+    assert_int_equal(hash_of(*state, PAINTED("from = 28, to = 31, " ZEBRA) "world:hash() area:remove()"), bare);
 }
 
 static void a_roundabout_has_its_own_signs_which_follow_the_side_of_driving(void **state) {
@@ -490,6 +599,12 @@ int main(void) {
         stage_test(an_unpaved_road_gets_its_sign_and_no_paint),
         stage_test(signs_are_no_props_of_a_road),
         stage_test(a_cycle_track_has_marks_along_both_edges_over_a_mouth),
+        stage_test(a_cycle_crossings_marks_take_the_place_of_the_lanes_own_lines),
+        stage_test(a_solid_centre_line_turns_to_dashes_where_traffic_may_cross_it),
+        stage_test(the_centre_line_stays_beside_a_lane_that_is_inserted_innermost),
+        stage_test(a_solid_centre_line_is_no_lane_line_beside_an_inserted_lane),
+        stage_test(a_roads_lines_stop_at_a_painted_pattern),
+        stage_test(lines_come_back_when_a_pattern_moves_or_goes),
         stage_test(a_roundabout_has_its_own_signs_which_follow_the_side_of_driving),
         stage_test(a_splitter_island_has_a_sign_on_each_nose_and_words_keep_to_the_lane_beside_it),
         stage_test(the_chevrons_of_an_exit_point_at_the_traffic),

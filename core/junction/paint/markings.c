@@ -1,9 +1,11 @@
 /* A junction's paint. Each road's lines run on until it must give way, or lies under a greater road; an edge line
- * that another road opens turns to short dashes. Then come the markings of the junction's style. */
+ * that another road opens turns to short dashes, and so does a solid line that turning traffic crosses. Then come the
+ * markings of the junction's style. */
 #include "junction/paint/markings.h"
 
 #include "junction/paint/rails.h"
 #include "junction/paint/styled.h"
+#include "junction/paint/turning.h"
 #include "network/rules/boxes.h"
 #include "road/sweep/sweep_state.h"
 
@@ -17,8 +19,10 @@
 typedef struct painter {
     const wbm_node_plan *plan;
     wbm_junction_ground *ground;
+    wbm_cycle_marks cycle_marks;
     const wbm_ribbon *ribbon;
-    const wbm_boxes *boxes; /* Of that ribbon. */
+    const wbm_boxes *boxes;   /* Of that ribbon, */
+    wbm_crossed_list crossed; /* as is this. */
 } painter;
 
 /* One of a layout's lines, between a slice and the next. */
@@ -27,6 +31,7 @@ typedef struct line {
     const wbm_stripe *ends[2], *own;
     bool is_on_verge; /* So it shows only where the junction has paved that over. */
     bool is_inner;    /* It is too far from both edges to be an edge line. */
+    bool is_barrier;  /* It is a solid line within the carriageway, which no traffic may cross. */
 } line;
 
 static void across_line(const line *paint, double s, wbm_xz sides[2]) {
@@ -84,7 +89,7 @@ static bool is_covered(const painter *job, const wbm_projection *own, wbm_xz pla
     return false;
 }
 
-static showing showing_at(const painter *job, const line *paint, double s) {
+static showing showing_among_roads(const painter *job, const line *paint, double s) {
     if (job->ground->hides_line || (job->ribbon->rank == 1 && paint->is_inner)) return SHOWN;
     wbm_xz sides[2];
     across_line(paint, s, sides);
@@ -104,6 +109,17 @@ static showing showing_at(const painter *job, const line *paint, double s) {
         if (other.distance == 0 && prevails(&own, &other)) return BROKEN;
     }
     return SHOWN;
+}
+
+static showing showing_at(const painter *job, const line *paint, double s) {
+    const wbm_layout *layout = paint->slice->layout;
+    const double offset =
+        wbm_lerp(paint->ends[0]->offset, paint->ends[1]->offset, wbm_zone_blend(layout->zone, s - layout->lap).weight);
+    if (paint->own->width <= WBM_BROAD_PAINT &&
+        wbm_cycle_marks_replace(job->plan, job->cycle_marks, job->ribbon, s, offset))
+        return HIDDEN;
+    const showing how = showing_among_roads(job, paint, s);
+    return how == SHOWN && paint->is_barrier && wbm_line_is_crossed(job->crossed, s, offset) ? BROKEN : how;
 }
 
 /* Paints a length that lies in no box, in runs that show alike. */
@@ -133,6 +149,8 @@ static void paint_lines(const painter *job, const wbm_slice *slice, wbm_range ra
                                       paint.own->offset - points[layout->lanes.edges[1]].u);
         paint.is_on_verge = beside > 0;
         paint.is_inner = layout->zone->morph->is_steady && beside < -2 * EDGE_LINE_RANGE;
+        paint.is_barrier =
+            paint.own->marking->gap == 0 && beside < -EDGE_LINE_RANGE && paint.own->width <= WBM_BROAD_PAINT;
         const bool is_edge_line = beside < EDGE_LINE_RANGE && paint.own->width <= WIDEST_LINE;
         const wbm_junction_ground *ground = job->ground;
         if (paint.own->absent || (!ground->hides_line && wbm_is_rail(job->plan, layout->zone->morph, i))) continue;
@@ -169,16 +187,19 @@ static void paint_ribbon(const painter *job) {
 void wbm_junction_paint(wbm_junction_ground *ground) {
     const wbm_node_plan *plan = ground->plan;
     if (!plan->node->style) return;
+    const bool is_inferred = plan->node->kind == WBM_NODE_JUNCTION && !ground->hides_line;
     painter job = {plan, ground};
+    if (is_inferred) job.cycle_marks = wbm_find_cycle_marks(plan);
     for (size_t i = 0; i < plan->ribbon_count; i++) {
         job.ribbon = &plan->ribbons[i];
         job.boxes = &plan->boxes[i];
+        if (is_inferred) job.crossed = wbm_find_crossed_lines(plan, job.ribbon);
         paint_ribbon(&job);
     }
     if (plan->node->kind != WBM_NODE_JUNCTION) return;
     wbm_paint_stop_lines(ground);
     wbm_paint_crossings(ground);
-    if (ground->hides_line) return;
-    wbm_paint_cycle_crossings(ground);
+    if (!is_inferred) return;
+    wbm_paint_cycle_marks(ground, job.cycle_marks);
     wbm_paint_gores(ground);
 }

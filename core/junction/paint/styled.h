@@ -9,8 +9,21 @@
 
 void wbm_paint_stop_lines(wbm_junction_ground *ground);
 void wbm_paint_crossings(wbm_junction_ground *ground);
-void wbm_paint_cycle_crossings(wbm_junction_ground *ground);
 void wbm_paint_gores(wbm_junction_ground *ground);
+
+/* One of the marks along a cycle track's edge, where that runs over a mouth. */
+typedef struct wbm_cycle_mark {
+    wbm_projection middle;
+    double outward; /* From the track: -1 or 1. */
+} wbm_cycle_mark;
+
+typedef WBM_ARRAY(wbm_cycle_mark) wbm_cycle_marks;
+
+wbm_cycle_marks wbm_find_cycle_marks(const wbm_node_plan *plan);
+void wbm_paint_cycle_marks(wbm_junction_ground *ground, wbm_cycle_marks marks);
+/* Whether they take the place of a ribbon's own line there. */
+bool wbm_cycle_marks_replace(const wbm_node_plan *plan, wbm_cycle_marks marks, const wbm_ribbon *ribbon, double s,
+                             double offset);
 
 /* One dash of a line, or all of a solid one, over a rectangle. Its shape's top faces along `ahead`, of length 1. */
 void wbm_paint_dash(const wbm_draper *draper, const wbm_style_line *line, wbm_xz middle, wbm_xz ahead, double length);

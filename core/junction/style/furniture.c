@@ -32,8 +32,11 @@ static void sign_crossing(const wbm_approach *arm) {
     const bool has_exit =
         wbm_car_lane_offsets(&(wbm_approach){arm->ground, arm->ribbon, !arm->end}, transect, true).count;
     const int kerb = wbm_kerb_side(arm);
-    stand(arm, sign, wbm_find_post(arm, wbm_crossing_edge(arm), kerb), arriving > 0);
-    stand(arm, sign, wbm_find_post(arm, wbm_crossing_edge(arm), !kerb), !has_exit);
+    for (int is_far = 0; is_far < 2; is_far++) {
+        const wbm_post post = wbm_find_post(arm, wbm_crossing_edge(arm), kerb != is_far);
+        stand(arm, sign, post, is_far ? !has_exit : arriving > 0);
+        if (!post.transect && (arriving || has_exit)) wbm_note_no_post(arm, wbm_crossing_edge(arm));
+    }
 }
 
 static void sign_stop_line(const wbm_approach *arm) {
@@ -43,8 +46,12 @@ static void sign_stop_line(const wbm_approach *arm) {
     if (!sign.id) return;
     const double back = crossing_sign_of(arm).id ? BEFORE_CROSSING_SIGN : 0,
                  stop = rules->stop + (arm->end ? back : -back);
-    const wbm_post post = wbm_find_post(arm, stop, wbm_kerb_side(arm));
-    stand(arm, sign, post.transect ? post : wbm_find_post(arm, stop, !wbm_kerb_side(arm)), true);
+    wbm_post post = wbm_find_post(arm, stop, wbm_kerb_side(arm));
+    if (!post.transect) post = wbm_find_post(arm, stop, !wbm_kerb_side(arm));
+    stand(arm, sign, post, true);
+    /* A path has no signs. */
+    if (!post.transect && wbm_car_lane_offsets(arm, wbm_transect_at(arm->ground, arm->ribbon, rules->stop), true).count)
+        wbm_note_no_post(arm, rules->stop);
 }
 
 static void sign_island(const wbm_approach *arm) {

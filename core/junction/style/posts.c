@@ -3,6 +3,8 @@
  * road, or something stands there already, it tries again further up the arm. */
 #include "junction/style/posts.h"
 
+#include "junction/fallbacks.h"
+
 /* Metres. */
 #define FURTHEST_ASIDE 12.0 /* From the middle of the outermost car lane. */
 #define LEAST_BEHIND 0.4    /* From a post to a cycle track behind it. */
@@ -106,6 +108,14 @@ wbm_post wbm_find_post(const wbm_approach *arm, double s, int side) {
             break;
     }
     return best;
+}
+
+void wbm_note_no_post(const wbm_approach *arm, double s) {
+    const wbm_projection at = wbm_projection_at(arm->ribbon, s, 0);
+    wbm_builder *builder = arm->ground->builder;
+    WBM_APPEND(
+        builder->arena, &builder->notes,
+        (wbm_patch_note){WBM_FALLBACK_NO_POST, wbm_xz_at(wbm_projection_place(&at), wbm_projection_height(&at))});
 }
 
 wbm_post wbm_find_island_post(const wbm_approach *arm, double from, double to) {

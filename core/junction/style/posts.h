@@ -37,6 +37,9 @@ typedef struct wbm_post {
 /* Beside the ribbon's left or right, at `s` or else a little further out, and clear of all that stands there. */
 wbm_post wbm_find_post(const wbm_approach *arm, double s, int side);
 
+/* Has a sign or a signal that is wanted at `s`, and has found no post, reported. */
+void wbm_note_no_post(const wbm_approach *arm, double s);
+
 /* On an island between the car lanes: the first place that is wide enough, from one `s` towards another. */
 wbm_post wbm_find_island_post(const wbm_approach *arm, double from, double to);
 

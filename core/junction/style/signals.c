@@ -140,6 +140,7 @@ static void raise_poles(signal_work *work, const wbm_approach *arm) {
     if (!wbm_car_lane_offsets(arm, stop_line_of(arm), true).count) return;
     wbm_post post = pole_at(work, arm, stop, wbm_kerb_side(arm), work->style->pole);
     if (!post.transect) post = pole_at(work, arm, stop, !wbm_kerb_side(arm), work->style->pole);
+    if (!post.transect) wbm_note_no_post(arm, stop);
     hang_on_pole(work, arm, post, outward_of(arm));
     const wbm_approach beyond = work->style->far_side ? arm_beyond(arm) : (wbm_approach){0};
     if (!beyond.ribbon) return;
@@ -151,7 +152,11 @@ static void raise_poles(signal_work *work, const wbm_approach *arm) {
 static void signal_walkers(signal_work *work, const wbm_approach *arm) {
     for (int side = 0; side < 2; side++) {
         const wbm_post post = pole_at(work, arm, wbm_crossing_edge(arm), side, work->style->pole);
-        if (!post.transect) continue;
+        if (!post.transect) {
+            if (wbm_car_lane_offsets(arm, stop_line_of(arm), false).count)
+                wbm_note_no_post(arm, wbm_crossing_edge(arm));
+            continue;
+        }
         hang(arm, WBM_HEAD_WALKERS, 0, wbm_along(post.foot, WBM_UP, work->style->height),
              wbm_xz_scale(wbm_xz_right(post.transect->forward), side ? -1 : 1));
     }

@@ -131,6 +131,16 @@ void wbm_rules_from_settings(const wbm_node_plan *plan) {
     }
 }
 
+size_t wbm_first_ban(const wbm_junction_desc *desc, wbm_forbidden_turn turn, size_t first) {
+    for (size_t i = first; i < desc->forbid_count; i++) {
+        const wbm_forbidden_turn *ban = &desc->forbid[i];
+        if (ban->from.id == turn.from.id && ban->to.id == turn.to.id &&
+            (ban->turn == WBM_TURN_NONE || ban->turn == turn.turn))
+            return i;
+    }
+    return SIZE_MAX;
+}
+
 uint64_t wbm_rules_hash(uint64_t hash, const wbm_road_node *node) {
     for (size_t i = 0; i < 2 * node->members.count; i++) {
         const wbm_member *member = &node->members.items[i / 2];
@@ -147,6 +157,14 @@ uint64_t wbm_rules_hash(uint64_t hash, const wbm_road_node *node) {
                                   rules->carried};
         hash = wbm_hash_bytes(hash, numbers, sizeof numbers);
         for (size_t k = 0; k < rules->turn_count; k++) hash = wbm_hash_u64(hash, rules->turns[k]);
+    }
+    const wbm_junction_desc *desc = wbm_node_desc(node);
+    for (size_t i = 0; i < desc->forbid_count; i++) {
+        const wbm_forbidden_turn *ban = &desc->forbid[i];
+        for (size_t k = 0; k < node->members.count; k++) {
+            const uint64_t road = node->members.items[k].road->id.id;
+            hash = wbm_hash_u64(hash + ban->turn, (road == ban->from.id) + 2u * (road == ban->to.id));
+        }
     }
     return hash;
 }

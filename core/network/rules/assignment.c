@@ -206,6 +206,10 @@ static nearest junction_nearest(const wbm_network *network, wbm_position to) {
     return best;
 }
 
+const wbm_planned_node *wbm_junction_of_settings(const wbm_network *network, const wbm_settings_spec *spec) {
+    return junction_nearest(network, spec->desc.at).node;
+}
+
 static int compare_orders(const void *a, const void *b) {
     return WBM_COMPARE((*(const assignment *const *)a)->spec->order, (*(const assignment *const *)b)->spec->order);
 }

@@ -26,5 +26,8 @@ void wbm_reassignment_note(wbm_reassignment *work, const wbm_planned_node *junct
 /* Once all junctions are known. */
 void wbm_reassignment_finish(wbm_reassignment *work);
 
+/* The junction that is nearest to some of the network's settings, or NULL. */
+const wbm_planned_node *wbm_junction_of_settings(const wbm_network *network, const wbm_settings_spec *spec);
+
 /* The settings that a built node should have, or NULL. */
 const wbm_settings_spec *wbm_assigned_settings(const wbm_network *network, const wbm_planned_node *node);

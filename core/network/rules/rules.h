@@ -40,6 +40,9 @@ void wbm_rules_settle_medians(const wbm_node_plan *plan);
 /* The side of its host, -1 or 1, on which a road that merges with it lies. 0 if it does not merge. */
 int wbm_merge_side(const wbm_node_plan *plan, const wbm_ribbon *host, const wbm_ribbon *ramp);
 
+/* The index of the first of the settings' bans, from `first` on, that covers a turn. SIZE_MAX if none does. */
+size_t wbm_first_ban(const wbm_junction_desc *desc, wbm_forbidden_turn turn, size_t first);
+
 /* Adds to the node's problems each part of its settings that does not fit it. */
 void wbm_rules_report(const wbm_node_plan *plan);
 

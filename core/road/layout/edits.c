@@ -1,9 +1,12 @@
 /* Places a road's side edits: each side by itself, with like edits that lie close together as one, and with their
- * transitions fitted outside their ranges. A closed road has each on the lap before and the lap after too. */
+ * transitions fitted outside their ranges. Two that compete for the same ground, and follow each other too closely for
+ * that, share one transition. A closed road has each on the lap before and the lap after too. */
 #include "road/layout/layout.h"
 
 /* Metres: a transition that the road's end would crush to less is left out, as it would only be a needle. */
 #define LEAST_ROOM 1.0
+/* Metres of its two edits' own ranges that a shared transition may take unreported. */
+#define SLIGHT_OVERLAP 1.0
 
 typedef struct draft {
     wbm_road_edit edit;
@@ -11,6 +14,7 @@ typedef struct draft {
     wbm_stage_needs needs[2];
     wbm_optional asked[2];
     double lengths[2]; /* Of its transitions. */
+    bool is_staged[2]; /* It has a neighbour at that end, which has settled its stages there. */
 } draft;
 
 typedef struct placer {
@@ -20,14 +24,18 @@ typedef struct placer {
     WBM_ARRAY(draft) drafts;
 } placer;
 
+static const wbm_period *period_at(const placer *work, double s) {
+    const wbm_periods *periods = work->periods;
+    return &periods->items[wbm_last_at_or_below(periods->items, periods->count, sizeof(wbm_period),
+                                                wbm_alignment_wrap(work->alignment, s))];
+}
+
 /* What the edit needs where one of its transitions starts, which may be between two profiles. */
 static wbm_stage_needs needs_at(const placer *work, const wbm_placed_edit *placed, double s) {
-    const wbm_periods *periods = work->periods;
-    const size_t at = wbm_last_at_or_below(periods->items, periods->count, sizeof(wbm_period),
-                                           wbm_alignment_wrap(work->alignment, s));
+    const wbm_period *period = period_at(work, s);
     wbm_stage_needs needs = {0};
-    for (int end = 0; end < 1 + (periods->items[at].staging != NULL); end++)
-        wbm_side_edit_measure(placed, &work->alignment->spec->standalone, periods->items[at].profiles[end], &needs);
+    for (int end = 0; end < 1 + (period->staging != NULL); end++)
+        wbm_side_edit_measure(placed, &work->alignment->spec->standalone, period->profiles[end], &needs);
     return needs;
 }
 
@@ -131,10 +139,99 @@ static void merge_drafts(placer *work, const wbm_road_edits *edits) {
     work->drafts.count = kept;
 }
 
+/* Those of a change straight from one edit to the next: what ends with the first, and what starts with the second. */
+static wbm_stage_needs needs_between(const draft *first, const draft *second, double travel) {
+    const wbm_stage_needs *going = &first->needs[1], *coming = &second->needs[0];
+    wbm_stage_needs needs = {.travel.u = travel, .swerve = going->swerve + coming->swerve > 0 ? travel : 0};
+    for (int end = 0; end < 2; end++) {
+        needs.terminals[end] = wbm_max(going->terminals[!end], coming->terminals[end]);
+        needs.noses[end] = wbm_max(going->noses[!end], coming->noses[end]);
+    }
+    return needs;
+}
+
+/* Of a closed road's laps, only one reports. */
+static bool is_on_road(const placer *work, double s) { return s >= 0 && s < work->alignment->path.length; }
+
+/* The transition fills the gap between the two. If it needs more, it takes as much from each. */
+static void share_transition(const placer *work, draft *first, draft *second, double travel) {
+    const wbm_range gap = {first->edit.placed.range.to, second->edit.placed.range.from};
+    const wbm_stage_needs needs = needs_between(first, second, travel);
+    const double asked = wbm_min(wbm_or(first->asked[1], INFINITY), wbm_or(second->asked[0], INFINITY));
+    const wbm_stage_needs widest = {.travel.u = wbm_max(first->needs[1].travel.u, second->needs[0].travel.u)};
+    const double wanted = wbm_max(isfinite(asked) ? asked : wbm_stages_needed_length(&needs),
+                                  wbm_max(wbm_stages_least_length(&needs), wbm_stages_least_length(&widest)));
+    const double room =
+        wbm_min(wbm_range_length(first->edit.placed.range), wbm_range_length(second->edit.placed.range));
+    const double overlap = wbm_clamp(wanted - wbm_range_length(gap), 0, room), middle = wbm_range_middle(gap);
+    const wbm_range range = wbm_range_grown(gap, wbm_path_round(overlap / 2));
+    const wbm_stages stages = second->edit.placed.stages[0] = wbm_stages_between(&needs, range.from, range.to);
+    for (size_t i = 0, count = WBM_COUNT_OF(stages.marks); i < count; i++)
+        first->edit.placed.stages[1].marks[i] = stages.marks[count - 1 - i];
+    first->is_staged[1] = second->is_staged[0] = true;
+    if (overlap <= SLIGHT_OVERLAP || !is_on_road(work, middle)) return;
+    wbm_problems_add(&work->alignment->problems, "no_room", wbm_path_at(&work->alignment->path, middle).position,
+                     "the edits of the %s side that end at s = %.1f and start at %.1f leave no room for the transition "
+                     "between them; it takes %.3g m from each",
+                     first->edit.placed.side < 0 ? "left" : "right", gap.from, gap.to, overlap / 2);
+}
+
+/* Keeps each one's transition out of the other's range, as far as that can be done. */
+static void part_neighbours(const placer *work, draft *first, draft *second, double travel) {
+    const double gap = second->edit.placed.range.from - first->edit.placed.range.to;
+    const int longer = second->lengths[0] > first->lengths[1];
+    draft *own = longer ? second : first;
+    const int end = !longer;
+    /* One that is short on purpose keeps its place. */
+    const bool is_abrupt =
+        (longer ? first->asked[1] : second->asked[0]).set && wbm_min(first->lengths[1], second->lengths[0]) <= gap;
+    if (!is_abrupt || gap < wbm_stages_least_length(&own->needs[end])) {
+        share_transition(work, first, second, travel);
+        return;
+    }
+    const double s = wbm_range_end(own->edit.placed.range, end);
+    own->edit.placed.stages[end] = wbm_stages_between(&own->needs[end], end ? s + gap : s - gap, s);
+    own->is_staged[end] = true;
+    if (is_on_road(work, s)) wbm_report_crushed(work->alignment, s, own->asked[end], own->lengths[end], gap);
+}
+
+static int compare_starts(const void *first, const void *second) {
+    const wbm_placed_edit *a = &(*(draft *const *)first)->edit.placed, *b = &(*(draft *const *)second)->edit.placed;
+    return a->range.from != b->range.from ? WBM_COMPARE(a->range.from, b->range.from) : WBM_COMPARE(a->order, b->order);
+}
+
+/* Pairs each edit with the first after it that competes with it, if a transition of either reaches into the other. */
+static void find_neighbours(const placer *work) {
+    const size_t count = work->drafts.count;
+    draft **sorted = (draft **)wbm_arena_alloc(work->scratch, count, sizeof *sorted);
+    double longest = 0;
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = &work->drafts.items[i];
+        longest = wbm_max(longest, wbm_max(sorted[i]->lengths[0], sorted[i]->lengths[1]));
+    }
+    wbm_sort((void *)sorted, count, sizeof *sorted, compare_starts);
+    for (size_t i = count; i-- > 0;) {
+        const wbm_placed_edit *own = &sorted[i]->edit.placed;
+        for (size_t k = i + 1; k < count && sorted[k]->edit.placed.range.from < own->range.to + longest; k++) {
+            const wbm_placed_edit *next = &sorted[k]->edit.placed;
+            const double gap = next->range.from - own->range.to;
+            double travel = 0;
+            if (gap < 0 || next->side != own->side || sorted[k]->is_staged[0] || sorted[k]->kind == sorted[i]->kind ||
+                !wbm_side_edits_compete((const wbm_placed_edit *[]){own, next},
+                                        period_at(work, own->range.to)->profiles[0], &travel))
+                continue;
+            if (gap < wbm_max(sorted[i]->lengths[1], sorted[k]->lengths[0]))
+                part_neighbours(work, sorted[i], sorted[k], travel);
+            break;
+        }
+    }
+}
+
 static wbm_road_edit staged(const placer *work, const draft *own) {
     wbm_road_edit edit = own->edit;
     const double road = work->alignment->path.length;
     for (int end = 0; end < 2; end++) {
+        if (own->is_staged[end]) continue;
         const double s = wbm_range_end(edit.placed.range, end), way = end ? 1 : -1;
         const double room = work->alignment->spec->desc.closed ? INFINITY : end ? road - s : s;
         const double length = wbm_min(own->lengths[end], room);
@@ -184,6 +281,7 @@ wbm_road_edits wbm_place_edits(wbm_alignment *alignment, wbm_arena *scratch, con
     placer work = {alignment, scratch, periods};
     list_drafts(&work, &edits);
     merge_drafts(&work, &edits);
+    find_neighbours(&work);
     for (size_t i = 0; i < work.drafts.count; i++) {
         const wbm_road_edit edit = staged(&work, &work.drafts.items[i]);
         if (wbm_ranges_overlap(edit.reach, (wbm_range){0, alignment->path.length}))

@@ -3,6 +3,7 @@
 #include "road/strips/side_edit.h"
 
 #include "road/section/transitions/transition.h"
+#include "road/strips/centre_lines.h"
 
 #include <string.h>
 
@@ -19,7 +20,8 @@ typedef struct editor {
     const wbm_edits *all;
     const wbm_placed_edit *placed;
     waiting_infills *infills;
-    bool *matched; /* The edit's, if the list lies in its range. */
+    bool *matched;                           /* The edit's, if the list lies in its range. */
+    WBM_ARRAY(const wbm_scaling *) unedited; /* The last scaling that each part had before any edit. */
 } editor;
 
 static double share_for(const wbm_strip_part *part, const wbm_section_width_desc *asked) {
@@ -119,9 +121,15 @@ static void keep_to_its_end(const editor *work, size_t index) {
     leave_out(work, index, part, end ? wbm_fade_at(-INFINITY) : fade, end ? fade : wbm_fade_at(INFINITY));
 }
 
-/* A strip that goes by another is only where that is. */
+static bool is_an_edits(const editor *work, const wbm_scaling *scaling) {
+    size_t i = 0;
+    while (i < work->unedited.count && work->unedited.items[i] != scaling) i++;
+    return scaling && i == work->unedited.count;
+}
+
+/* A strip that goes by another is left out wherever edits leave that out. */
 static void follow(const editor *work, wbm_strip_part *part, const wbm_strip_part *leader) {
-    for (const wbm_scaling *scaling = leader->scalings; scaling; scaling = scaling->earlier) {
+    for (const wbm_scaling *scaling = leader->scalings; is_an_edits(work, scaling); scaling = scaling->earlier) {
         if (scaling->what != WBM_SCALED_SIZE) continue;
         const wbm_range rise = scaling->rise, fall = scaling->fall;
         if (part->traits.ending == WBM_ENDING_NOSE) part->traits.ending = WBM_ENDING_TAPER;
@@ -199,10 +207,8 @@ static void add_successor(const editor *work, size_t index, const wbm_road_strip
     index += work->placed->side > 0;
     wbm_strip_part *part = wbm_strips_insert(work->list, index, &made)->parts;
     apply_point_widths(work, part);
-    if (before->edit)
-        follow(work, part, old);
-    else
-        keep_to_its_end(work, index);
+    follow(work, part, old);
+    if (!before->edit) keep_to_its_end(work, index);
     if (wbm_may_trade(work->placed->change, old->slot->section, successor))
         hand_over(work, part, old, true);
     else
@@ -345,11 +351,15 @@ void wbm_strips_edit(wbm_strip_list *list, const wbm_edits *edits) {
     editor work = {list, edits, .infills = &(waiting_infills){0}};
     for (size_t i = 0; i < list->strips.count; i++) {
         wbm_road_strip *strip = &list->strips.items[i];
-        for (size_t k = 0; k < strip->part_count; k++) apply_point_widths(&work, &strip->parts[k]);
+        for (wbm_strip_part *part = strip->parts; part < strip->parts + strip->part_count; part++) {
+            if (part->scalings) WBM_APPEND(list->scratch, &work.unedited, part->scalings);
+            apply_point_widths(&work, part);
+        }
     }
     for (size_t i = 0; i < edits->edit_count; i++) {
         work.placed = edits->edits[i];
         work.matched = wbm_ranges_overlap(work.placed->range, edits->range) ? work.placed->matched : NULL;
         apply_edit(&work);
     }
+    for (int side = -1; side <= 1 && edits->edit_count; side += 2) wbm_strips_keep_centre_line(list, side);
 }

@@ -18,6 +18,10 @@ typedef struct wbm_placed_edit {
 void wbm_side_edit_measure(const wbm_placed_edit *placed, const wbm_standalone_sections *standalone,
                            const wbm_profile *profile, wbm_stage_needs *needs);
 
+/* Whether two edits of one side cannot both hold in a road with this profile: they do different things to one section,
+ * or insert at one place. `travel` is the furthest that any ground moves sideways from the one to the other. */
+bool wbm_side_edits_compete(const wbm_placed_edit *const pair[2], const wbm_profile *profile, double *travel);
+
 /* The widths of one point, which come into force over a ramp. */
 typedef struct wbm_point_widths {
     const wbm_road_point *point;

@@ -24,11 +24,21 @@ static double shaped_share(const wbm_strip_part *part, double s) {
     return own > 0 ? wbm_clamp(wbm_spline_at(&part->shaping->width, s).value, 0, WBM_MAX_SECTION_SIZE) / own : 1;
 }
 
+static bool is_same_ramp(wbm_range a, wbm_range b) { return a.from == b.from && a.to == b.to; }
+
 static wbm_factors factors_at(const wbm_strip_part *part, double s) {
     wbm_factors factors = {0, 1, 1};
-    double rest = 1; /* The share of the width that later scalings leave to earlier ones. */
+    double rest = 1;                 /* The share of the width that later scalings leave to earlier ones. */
+    const wbm_scaling *later = NULL; /* The last width so far. */
     for (const wbm_scaling *scaling = part->scalings; scaling; scaling = scaling->earlier) {
-        const double force = wbm_ramp_at(scaling->rise, s) * (1 - wbm_ramp_at(scaling->fall, s));
+        wbm_range rise = scaling->rise, fall = scaling->fall;
+        /* A width that hands over to a later one holds under it meanwhile, or the part's own would show through. */
+        if (scaling->what == WBM_SCALED_WIDTH) {
+            if (later && is_same_ramp(fall, later->rise)) fall.from = fall.to;
+            if (later && is_same_ramp(rise, later->fall)) rise.to = rise.from;
+            later = scaling;
+        }
+        const double force = wbm_ramp_at(rise, s) * (1 - wbm_ramp_at(fall, s));
         if (scaling->what == WBM_SCALED_FALL) {
             factors.rise += force * scaling->target;
             continue;

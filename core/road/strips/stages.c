@@ -30,11 +30,15 @@ static double around_shift(const wbm_stage_needs *needs) {
     return needs->terminals[0] + needs->noses[0] + needs->noses[1] + needs->terminals[1];
 }
 
-double wbm_stages_default_length(const wbm_stage_needs *needs) {
+double wbm_stages_needed_length(const wbm_stage_needs *needs) {
     const double whole = wbm_max(LENGTH_PER_SHIFT * needs->travel.u, LENGTH_PER_RISE * needs->travel.h),
                  around = around_shift(needs);
     const double staged = around + wbm_max(LENGTH_PER_SHIFT * needs->swerve, around);
-    return wbm_clamp(wbm_max(whole, staged), SHORTEST_DEFAULT, LONGEST_DEFAULT);
+    return wbm_min(wbm_max(whole, staged), LONGEST_DEFAULT);
+}
+
+double wbm_stages_default_length(const wbm_stage_needs *needs) {
+    return wbm_max(wbm_stages_needed_length(needs), SHORTEST_DEFAULT);
 }
 
 double wbm_stages_least_length(const wbm_stage_needs *needs) {

@@ -148,7 +148,9 @@ void wbm_part_cover(const wbm_strip_list *list, wbm_strip_part *part, wbm_cover 
 void wbm_part_add_gap(const wbm_strip_list *list, wbm_strip_part *part, wbm_fitting_kind kind, wbm_gap gap) {
     const wbm_section_data *data = part->slot->section->data;
     const size_t count = kind == WBM_STANDING ? data->shape_count + data->repeat_count : data->marking_count;
-    if (count) part->gaps[kind] = wbm_presence_without(list->arena, part->gaps[kind], gap);
+    /* A lane with no line of its own may yet be given one. */
+    if (count || (kind == WBM_LANE_LINES && wbm_part_has_lane(part, WBM_USE_CAR)))
+        part->gaps[kind] = wbm_presence_without(list->arena, part->gaps[kind], gap);
 }
 
 /* Whether a lane for cars lies on one side of a strip, or something else that bounds the road's paving. */

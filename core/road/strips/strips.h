@@ -89,7 +89,7 @@ typedef struct wbm_strip_part {
 typedef enum wbm_strip_kind {
     WBM_STRIP_SECTION,
     WBM_STRIP_INFILL,    /* The room in which a section's nose opens. Selectors take it for that section. */
-    WBM_STRIP_EDGE_LINE, /* No ground: it carries one profile's edge line over into the other's. */
+    WBM_STRIP_EDGE_LINE, /* No ground: it keeps a line in its place, whatever opens or closes beside it. */
     WBM_STRIP_SPINE,     /* No ground: where the two sides of a profile part. */
 } wbm_strip_kind;
 
@@ -128,6 +128,8 @@ typedef struct wbm_stage_needs {
 
 /* Adds what a section needs that is only at one end (0 or 1) of a change. */
 void wbm_stage_needs_add(wbm_stage_needs *needs, const wbm_strip_traits *traits, int end);
+double wbm_stages_needed_length(const wbm_stage_needs *needs);
+/* The same, but never so short as to look abrupt. */
 double wbm_stages_default_length(const wbm_stage_needs *needs);
 double wbm_stages_least_length(const wbm_stage_needs *needs);
 wbm_stages wbm_stages_between(const wbm_stage_needs *needs, double from, double to);

@@ -2,6 +2,7 @@
  * elsewhere on the road finds it again. */
 #include "base/hash.h"
 #include "registry/context.h"
+#include "road/section/stripe_gaps.h"
 #include "road/sweep/stations.h"
 
 typedef struct subject {
@@ -69,8 +70,10 @@ static uint64_t hash_fittings(uint64_t hash, const wbm_sweep *sweep, wbm_range r
     const wbm_cross_section *cross_section = sweep->morph->ends;
     for (size_t i = 0; i < wbm_fitting_count(cross_section); i++) {
         const wbm_presence *presence = wbm_fitting_at(cross_section, i).fitting->presence;
-        if (presence) hash = wbm_presence_hash(hash + i, presence, range);
+        const bool is_stripe = i - cross_section->shapes.count < cross_section->stripes.count;
+        if (presence && !is_stripe) hash = wbm_presence_hash(hash + i, presence, range);
     }
+    hash = wbm_hash_stripe_gaps(hash, cross_section, range);
     for (size_t i = 0; i < cross_section->repeats.count; i++)
         hash = wbm_presence_hash(hash, cross_section->repeats.items[i].anchored, range);
     for (size_t i = 0; i < 2 * cross_section->shapes.count; i++) {

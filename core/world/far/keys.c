@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "network/heights/group.h"
+#include "road/alignment/clearings.h"
 #include "world/chunks/walks.h"
 #include "world/far/builder.h"
 #include "world/far/far.h"
@@ -56,6 +57,7 @@ static uint64_t hash_run(key_job *job, uint64_t hash, wbm_far_run run) {
     const wbm_proxy *last = road->proxies.items[end - 1];
     const wbm_range range = {road->proxies.items[first]->points->s, last->points[last->count - 1].s};
     hash = wbm_hash_u64(wbm_hash_u64(hash, road->alignment->key), road->alignment->structures);
+    hash = wbm_hash_line_gaps(hash, road->alignment, range);
     hash = hash_nodes(job, wbm_hash_u64(wbm_hash_u64(hash, run.first), run.end), range);
     if (!job->line.snapshot->land.landscape.terrain) return hash;
     for (size_t i = first; i < end; i++) job->read = wbm_area_union(job->read, road->proxies.items[i]->located.area);

@@ -4,6 +4,7 @@
 #include "junction/fallbacks.h"
 #include "support/built.h"
 #include "support/soundness.h"
+#include "wayberm/junction_style.h"
 #include "world/snapshot.h"
 
 #include <string.h>
@@ -18,7 +19,8 @@ typedef struct straight {
     double kerb; /* The step up to the verge. */
     double bank;
     bool is_one_sided;
-    bool has_fins; /* Its median and its verge are level, but for a very thin wall along their middles. */
+    bool has_fins;  /* Its median and its verge are level, but for a very thin wall along their middles. */
+    bool is_signed; /* The junction at its start has a sign for those who give way. */
 } straight;
 
 static wbm_section *strip_of(yard *made, const wbm_uh *points, size_t count) {
@@ -47,12 +49,21 @@ static wbm_profile *profile_of(yard *made, const straight *road) {
     return yard_profile(made, desc);
 }
 
+static void ask_for_signs(yard *made, wbm_world *world, wbm_vec3 at) {
+    wbm_junction_style *style = NULL;
+    assert_ok(wbm_junction_style_create(made->test.registry, &(wbm_junction_style_desc){.give_way.sign = {made->lamp}},
+                                        &style, &error));
+    assert_ok(wbm_world_set_junction(world, &(wbm_junction_desc){.at = {at.x, at.z}, .style = style}, &error));
+    wbm_junction_style_release(style);
+}
+
 static wbm_world *world_of(yard *made, const straight *roads, size_t count) {
     wbm_world *world = world_open(made);
     for (const straight *road = roads; road < roads + count; road++) {
         add_road(world, .profile = profile_of(made, road), .bank = road->bank,
                  .points =
                      POINTS({AT(road->from.x, road->from.y, road->from.z)}, {AT(road->to.x, road->to.y, road->to.z)}));
+        if (road->is_signed) ask_for_signs(made, world, road->from);
     }
     return world;
 }
@@ -234,6 +245,12 @@ static void a_slit_that_stays_is_stitched(void **state) {
            ROADS({{0, 0, 2}, {-16, 0, 0}, 0.003, .is_one_sided = true}, {{-4, 0, -6}, {-2, 0, 16}, 3.5, 1}));
 }
 
+/* A post stands at most 12 m from the middle of a lane. */
+static void a_sign_with_no_room_is_left_out_and_reported(void **state) {
+    expect(*state, WBM_FALLBACK_NO_POST, SIMPLIFIED("no room beside the road for a sign"),
+           ROADS({{-99, 0, 0}, {99, 0, 0}, 3.5}, {{0, 0, 0}, {0, 0, 99}, 30, .is_signed = true}));
+}
+
 static void with_no_sound_ground_the_roads_end_in_caps(void **state) {
     expect(*state, WBM_FALLBACK_NO_GROUND, (warning){"no_junction", "no sound ground"},
            ROADS({{4, 0, 2}, {-6, 0, -8}, 2, 10, 0.5, 5, -25}, {{-2, 0, -2}, {0, 0, 0}, 2, 1, 0, 2, -60},
@@ -259,6 +276,7 @@ int main(void) {
         yard_test(verges_that_would_leak_are_left_out),
         yard_test(verges_keep_back_from_a_slit),
         yard_test(a_slit_that_stays_is_stitched),
+        yard_test(a_sign_with_no_room_is_left_out_and_reported),
         yard_test(with_no_sound_ground_the_roads_end_in_caps),
     };
     _Static_assert(WBM_COUNT_OF(tests) == WBM_FALLBACK_COUNT, "each fallback has a test");

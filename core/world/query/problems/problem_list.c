@@ -1,11 +1,16 @@
 /* Lists a snapshot's problems, in an order that no table's layout shows through. */
 #include "network/contacts/contact.h"
 #include "network/contacts/misses.h"
+#include "network/nearest.h"
 #include "network/road_reader.h"
+#include "network/rules/assignment.h"
 #include "road/problem_prefix.h"
 #include "world/query/problems/findings.h"
 
 #include <string.h>
+
+/* Metres: settings that lie further than this from all the roads within a junction were hardly meant for it. */
+#define FURTHEST_SETTINGS 50.0
 
 typedef struct reporter {
     void (*visit)(void *user, const wbm_problem *problem);
@@ -135,17 +140,33 @@ static int compare_settings(const void *a, const void *b) {
     return WBM_COMPARE((*(const wbm_settings_spec *const *)a)->order, (*(const wbm_settings_spec *const *)b)->order);
 }
 
+/* A long merge reaches far from its junction's position. */
+static bool is_far_from(const wbm_planned_node *node, wbm_position at) {
+    double reach = 0;
+    for (size_t i = 0; i < node->member_count; i++) reach = wbm_max(reach, wbm_range_length(node->members[i].claim));
+    return wbm_distance_from(at, node->position) > reach + FURTHEST_SETTINGS;
+}
+
+static void report_settings(reporter to, const wbm_network *network, const wbm_settings_spec *spec) {
+    const wbm_position at = spec->desc.at;
+    const wbm_planned_node *node = wbm_junction_of_settings(network, spec);
+    char message[256] = "settings for a junction are given, but the world has none";
+    if (node && !is_far_from(node, at)) return;
+    if (node) {
+        wbm_format(message, sizeof message,
+                   "settings for a junction are given where there is none; the nearest, %.0f m away at %.1f, %.1f, %s",
+                   wbm_distance_from(at, node->position), node->position.x, node->position.z,
+                   node->settings == spec ? "gets them" : "has others");
+    }
+    to.visit(to.user, &(wbm_problem){"unused_settings", message, {at.x, wbm_or(at.y, 0), at.z}});
+}
+
 static wbm_status report_unused_settings(reporter to, const wbm_snapshot *snapshot, wbm_error *error) {
     const wbm_table *all = &snapshot->network.assignments.settings;
-    if (snapshot->network.junction_count || !all->count) return WBM_OK;
+    if (!all->count) return WBM_OK;
     const void **sorted = wbm_table_objects(all, snapshot->context->allocator, compare_settings);
     if (!sorted) return wbm_fail_memory(error);
-    for (size_t i = 0; i < all->count; i++) {
-        const wbm_position at = ((const wbm_settings_spec *)sorted[i])->desc.at;
-        to.visit(to.user, &(wbm_problem){.code = "unused_settings",
-                                         .message = "settings for a junction are given, but the world has none",
-                                         .position = {at.x, wbm_or(at.y, 0), at.z}});
-    }
+    for (size_t i = 0; i < all->count; i++) report_settings(to, &snapshot->network, sorted[i]);
     wbm_free(snapshot->context->allocator, (void *)sorted);
     return WBM_OK;
 }
