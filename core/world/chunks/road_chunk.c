@@ -15,7 +15,8 @@
 typedef struct chunk_job {
     wbm_chunk *chunk;
     wbm_ground_search search;
-    WBM_ARRAY(size_t) touching; /* Of the grounds. */
+    WBM_ARRAY(size_t) touching; /* Of the search's grounds, and once those are listed, of the chunk's. */
+    wbm_area near;              /* Holds the chunk, and the neighbourhoods of those. */
     const void **placed;
 } chunk_job;
 
@@ -35,22 +36,41 @@ static wbm_status find_grounds(chunk_job *job, wbm_error *error) {
     for (size_t i = 0; i < search->grounds.count; i++) {
         if (may_touch(job->chunk, &search->grounds.items[i])) WBM_APPEND(search->scratch, &job->touching, i);
     }
+    job->near = wbm_chunk_area(job->chunk->place);
     for (;;) {
         const wbm_area known = *read;
         for (size_t i = 0; i < job->touching.count; i++) {
             const wbm_ground *all = search->grounds.items;
-            *read = wbm_area_union(
-                *read, wbm_ground_neighbourhood(land, &all[job->touching.items[i]], all, search->grounds.count));
+            job->near = wbm_area_union(
+                job->near, wbm_ground_neighbourhood(land, &all[job->touching.items[i]], all, search->grounds.count));
         }
+        *read = wbm_area_union(*read, job->near);
         if (read->x0 == known.x0 && read->z0 == known.z0 && read->x1 == known.x1 && read->z1 == known.z1) return WBM_OK;
         WBM_TRY(wbm_find_grounds(search, *read, error));
     }
 }
 
+/* Lists the touching grounds and their neighbours, in the order found. Most of what was found is neither, and each
+ * ground's works look through the whole list. */
+static void list_neighbours(chunk_job *job) {
+    wbm_chunk *chunk = job->chunk;
+    const wbm_ground_search *search = &job->search;
+    size_t count = 0;
+    for (size_t i = 0; i < search->grounds.count; i++)
+        count += wbm_areas_touch(search->grounds.items[i].area, job->near);
+    WBM_ARENA_RESERVE(&chunk->arena, &chunk->grounds, count);
+    for (size_t i = 0, next = 0; i < search->grounds.count; i++) {
+        const bool is_touching = next < job->touching.count && job->touching.items[next] == i;
+        if (is_touching) job->touching.items[next++] = chunk->grounds.count;
+        if (is_touching || wbm_areas_touch(search->grounds.items[i].area, job->near))
+            WBM_APPEND(&chunk->arena, &chunk->grounds, search->grounds.items[i]);
+    }
+}
+
 static wbm_status place_task(void *user, size_t index, wbm_effort effort, bool *is_done, wbm_error *error) {
     const chunk_job *job = user;
-    const wbm_ground *all = job->search.grounds.items;
-    WBM_TRY(wbm_place_works(job->search.snapshot, &all[job->touching.items[index]], all, job->search.grounds.count,
+    const wbm_ground *all = job->chunk->grounds.items;
+    WBM_TRY(wbm_place_works(job->search.snapshot, &all[job->touching.items[index]], all, job->chunk->grounds.count,
                             effort, &job->placed[index], error));
     *is_done = job->placed[index] != NULL;
     return WBM_OK;
@@ -59,9 +79,6 @@ static wbm_status place_task(void *user, size_t index, wbm_effort effort, bool *
 static void list_surroundings(const chunk_job *job) {
     wbm_chunk *chunk = job->chunk;
     const wbm_ground_search *search = &job->search;
-    chunk->grounds.count = search->grounds.count;
-    chunk->grounds.items =
-        wbm_arena_copy(&chunk->arena, search->grounds.items, search->grounds.count, sizeof(wbm_ground));
     wbm_area *plots = &chunk->summary->plots_read;
     *plots = chunk->summary->read;
     for (size_t i = 0; i < search->grounds.count; i++) {
@@ -79,6 +96,7 @@ static wbm_status fill(void *user, wbm_error *error) {
     wbm_chunk *chunk = job->chunk;
     job->search.scratch = wbm_arena_scratch(&chunk->arena);
     WBM_TRY(find_grounds(job, error));
+    list_neighbours(job);
     job->placed = wbm_arena_slots(&chunk->arena, job->touching.count);
     WBM_TRY(wbm_run_stage(job->search.snapshot->context->pool, job->search.scratch, job->touching.count, place_task,
                           job, error));
