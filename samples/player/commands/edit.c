@@ -4,16 +4,11 @@
 #include "reloader.h"
 #include "wayberm/system.h"
 #include "window/keys.h"
+#include "window/pacing.h"
 #include "window/screenshot.h"
-#include "window/window.h"
 
 #include <math.h>
 #include <string.h>
-
-/* After a longer frame the camera moves on by only this much. */
-#define MAX_FRAME_SECONDS 0.25
-/* Where nothing holds frames to the display's pace, they come no faster than this. */
-#define MIN_FRAME_SECONDS (1.0 / 250)
 
 static const char new_scene[] =
     "-- Change this scene here or in `wayberm edit`: each follows the other.\n"
@@ -122,19 +117,15 @@ static wbm_status draw(session *state, const wbm_frame *frame, wbm_error *error)
 }
 
 static int loop(session *state) {
-    double wait = 0, last = wbm_clock_now();
+    pacing pace = {.began = wbm_clock_now()};
     while (!state->quitting && !window_should_close(state->window)) {
-        const input *controls =
-            window_poll(state->window, wait > 0 ? wait : last + MIN_FRAME_SECONDS - wbm_clock_now());
-        const double start = wbm_clock_now();
-        /* A key that ends a long wait has not been held all that time. */
-        const wbm_frame frame = advance(state, controls, wait > 0 ? 1.0 / 60 : fmin(start - last, MAX_FRAME_SECONDS));
-        last = start;
+        const input *controls = pacing_wait(&pace, state->window);
+        const wbm_frame frame = advance(state, controls, fmin(pace.seconds, MAX_FRAME_SECONDS));
         wbm_error error;
         if (draw(state, &frame, &error) != WBM_OK) return complain_of(&error);
         const bool is_shown = frame.width && frame.height;
         if (is_shown) window_present(state->window);
-        wait = is_shown && !wbm_renderer_stats(state->renderer).complete ? 0 : state->edit.rest;
+        pace.rest = is_shown && !wbm_renderer_stats(state->renderer).complete ? 0 : state->edit.rest;
     }
     return state->view.failure ? EXIT_FAULT : EXIT_SUCCESS;
 }

@@ -5,16 +5,12 @@
 #include "wayberm/junction_style.h"
 #include "wayberm/terrain.h"
 #include "window/keys.h"
+#include "window/pacing.h"
 #include "window/panels.h"
 #include "window/screenshot.h"
-#include "window/window.h"
 
 #include <math.h>
 
-/* After a longer frame the world moves on by only this much. */
-#define MAX_FRAME_SECONDS 0.25
-/* Where nothing holds frames to the display's pace, they come no faster than this. */
-#define MIN_FRAME_SECONDS (1.0 / 250)
 /* How often the loop comes round to sweep while there is nothing to draw. */
 #define SWEEP_SECONDS 0.1
 /* A game that keeps its picture from ever being complete starts after this long. */
@@ -98,24 +94,19 @@ static double timeout(session *state, const wbm_frame *frame) {
 
 static int loop(session *state) {
     const numbers *limit = &state->view.app->opts->frames;
-    double wait = 0, last = wbm_clock_now();
+    pacing pace = {.began = wbm_clock_now()};
     while (!state->quitting && !window_should_close(state->window) && !(limit->set && state->frames >= limit->at[0])) {
-        const input *controls =
-            window_poll(state->window, wait > 0 ? wait : last + MIN_FRAME_SECONDS - wbm_clock_now());
-        const double start = wbm_clock_now();
-        /* A key that ends a long wait has not been held all that time. */
-        const double seconds = wait > 0 ? 1.0 / 60 : start - last;
-        last = start;
-        state->frame_seconds += FRAME_TIME_WEIGHT * (seconds - state->frame_seconds);
+        const input *controls = pacing_wait(&pace, state->window);
+        state->frame_seconds += FRAME_TIME_WEIGHT * (pace.seconds - state->frame_seconds);
 
         take_latest(state);
-        const wbm_frame frame = advance(state, controls, fmin(seconds, MAX_FRAME_SECONDS));
+        const wbm_frame frame = advance(state, controls, fmin(pace.seconds, MAX_FRAME_SECONDS));
         wbm_error error;
         if (wbm_renderer_draw(state->renderer, &frame, &error) != WBM_OK) return complain_of(&error);
         if (frame.width && frame.height) window_present(state->window);
         if (frame.width && frame.height && wbm_renderer_stats(state->renderer).complete) state->view.loading_until = 0;
         state->frames += state->view.shown || state->view.failure;
-        wait = timeout(state, &frame);
+        pace.rest = timeout(state, &frame);
     }
     return state->view.failure ? EXIT_FAULT : EXIT_SUCCESS;
 }
