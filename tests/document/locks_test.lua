@@ -130,3 +130,23 @@ check.test("what a library or another call makes is locked", function()
   local doc = kit.open(kit.HEAD .. 'world:road { profile = "stock:street", points = { { 0, 0 }, { 9, 0 } } }')
   check.equal(doc:lock(doc:named "stock:lane", { "role" }).reason, "it belongs to the stock library")
 end)
+
+check.test("a call is not deleted from a list if that would change what a later number means", function()
+  local lakes = "local lakes = { world:water { level = 1 }, world:water { level = 2 }, world:water { level = 3 } }\n"
+  local doc = kit.open(kit.HEAD .. lakes .. "local deep = lakes[2]\n")
+  kit.refuses(doc, function(edit, things)
+    edit:delete(things[1])
+  end, "main.lua:4:", "`lakes[2]`")
+  assert(doc:edit("Delete", function(edit)
+    edit:delete(doc:things()[3])
+  end))
+end)
+
+check.test("writing out a computed table keeps the digits of small numbers", function()
+  local keys = '{ profile = "stock:footpath", plan = { { start = { 0, 0 }, length = 90, curvature = 1 / 800 } } }'
+  local doc = kit.open(kit.HEAD .. "world:road(assert(" .. keys .. "))\n")
+  assert(doc:edit("Write out", function(edit)
+    edit:write_out(doc:things()[1])
+  end))
+  assert(kit.read():find("curvature = 0.00125", 1, true), kit.read())
+end)

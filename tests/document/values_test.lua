@@ -44,6 +44,11 @@ check.test("a vector's numbers are edited in place, and it becomes a table to ta
   local before = "{ { 0, 0 }, wb.vec3(50, 1, 0) }"
   rewrites_points(before, set({ "points", 2, 2 }, 3), "{ { 0, 0 }, wb.vec3(50, 3, 0) }")
   rewrites_points(before, set({ "points", 2, "bank" }, 3), "{ { 0, 0 }, { 50, 1, 0, bank = 3 } }")
+  rewrites_points(
+    "{ { 0, 0 }, wb.vec3( --[[east]] 50, 1, 0 --[[south]] ) }",
+    set({ "points", 2, "bank" }, 3),
+    "{ { 0, 0 }, { --[[east]] 50, 1, 0, bank = 3 --[[south]] } }"
+  )
 end)
 
 check.test("keys come in their usual order, with the tables that lead to them", function()

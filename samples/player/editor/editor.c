@@ -1,6 +1,7 @@
 #include "editor/editor.h"
 
 #include "editor/host.h"
+#include "editor/tables.h"
 #include "editor_modules.h"
 
 #include <lauxlib.h>
@@ -133,11 +134,6 @@ void editor_select_line(editor *self, int line, bool keeps_camera) {
     call(self, "select_line", 2, 0);
 }
 
-static void set_number(lua_State *L, const char *key, double value) {
-    lua_pushnumber(L, value);
-    lua_setfield(L, -2, key);
-}
-
 static void set_pointer(lua_State *L, wbm_pixel pointer) {
     set_number(L, "x", pointer.x);
     set_number(L, "y", pointer.y);
@@ -146,8 +142,7 @@ static void set_pointer(lua_State *L, wbm_pixel pointer) {
 static void push_key_event(lua_State *L, key_event event) {
     lua_newtable(L);
     set_pointer(L, event.pointer);
-    lua_pushstring(L, event.name);
-    lua_setfield(L, -2, event.down ? "pressed" : "released");
+    set_text(L, event.down ? "pressed" : "released", event.name);
     lua_pushlstring(L, &event.letter, event.letter != 0);
     lua_setfield(L, -2, "letter");
 }
@@ -168,7 +163,7 @@ static void push_input(lua_State *L, const canvas *interface, const input *contr
         } else {
             push_key_event(L, controls->events.items[keys++]);
         }
-        lua_rawseti(L, -2, (lua_Integer)keys + (lua_Integer)typed);
+        append_value(L);
     }
 }
 

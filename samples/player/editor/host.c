@@ -1,11 +1,12 @@
 #include "editor/host.h"
 
+#include "editor/tables.h"
 #include "preview/cross_section.h"
 
 #include <lauxlib.h>
 #include <math.h>
 
-/* Metres behind the cut within which a profile's picture shows models. */
+/* Metres behind the slice within which a profile's picture shows models. */
 #define SLICE_DEPTH 40.0
 
 static editor *editor_of(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
@@ -139,7 +140,7 @@ static int scene_module(lua_State *L) { return bridge_call(L, require_module); }
 
 static void append_name(void *user, const char *name) {
     lua_pushstring(user, name);
-    lua_rawseti(user, -2, (lua_Integer)lua_rawlen(user, -2) + 1);
+    append_value(user);
 }
 
 /* All that wb.define has been given, in order. */
@@ -150,15 +151,10 @@ static int names(lua_State *L) {
     return outcome == WBM_OK ? 1 : luaL_error(L, "%s", error.message);
 }
 
-static void set_text(lua_State *L, const char *key, const char *text) {
-    lua_pushstring(L, text);
-    lua_setfield(L, -2, key);
-}
-
 static void append_numbers(lua_State *L, const double *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
         lua_pushnumber(L, values[i]);
-        lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+        append_value(L);
     }
 }
 
@@ -175,9 +171,8 @@ static int problems(lua_State *L) {
         set_text(L, "code", each->code);
         set_text(L, "message", each->message);
         set_text(L, "file", each->file);
-        lua_pushinteger(L, each->line);
-        lua_setfield(L, -2, "line");
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
+        set_integer(L, "line", each->line);
+        append_value(L);
     }
     return 1;
 }
@@ -186,9 +181,8 @@ static int problems(lua_State *L) {
 static void append_shape(lua_State *L, const wbm_uh *corners, size_t count, wbm_color color) {
     lua_newtable(L);
     for (size_t i = 0; i < count; i++) append_numbers(L, (double[]){corners[i].u, corners[i].h}, 2);
-    lua_pushinteger(L, lroundf(color.r * 255) << 16 | lroundf(color.g * 255) << 8 | lroundf(color.b * 255));
-    lua_setfield(L, -2, "color");
-    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    set_integer(L, "color", lroundf(color.r * 255) << 16 | lroundf(color.g * 255) << 8 | lroundf(color.b * 255));
+    append_value(L);
 }
 
 static void set_edges(lua_State *L, const char *key, const cross_section *slice, wbm_mesh_kind kind) {

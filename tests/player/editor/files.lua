@@ -48,6 +48,15 @@ test("a road of a required file is changed there", function()
   hand.expect 'require "streets"(world)'
 end)
 
+test("a point whose two numbers are one local is not dragged to another place than is shown", function()
+  local text = 'local A = 0\nworld:road { profile = "stock:street", points = { { -99, 0 }, { A, A } } }'
+  hand.open(text)
+  drag_the_end()
+  hand.sees "one literal stands for two values"
+  hand.expect(text)
+  check.equal(scene.world:roads()[1].points[2], { 0, 0 })
+end)
+
 test("a typed name is quoted", function()
   hand.open 'world:road { profile = "stock:street", points = { { -99, 0 }, { 0, 0 } } }'
   hand.click { -70, 0 }

@@ -156,3 +156,30 @@ test("a line of the file selects what it makes, and the camera goes there", func
   hand.sees "Point 2 of 2 | a.lua:10"
   check.near(select(4, host.camera()), 950, 50)
 end)
+
+test("Delete takes nothing from behind a popup, or out of the hand", function()
+  hand.open(ROAD)
+  hand.clicks({ -70, 0 }, "Help")
+  hand.press "delete"
+  hand.press "escape"
+  hand.pull({ -70, 0 }, { -70, 20 })
+  hand.press "delete"
+  hand.hold("mouse1", false)
+  hand.expect((ROAD:gsub(" 0 }", " 20 }")))
+end)
+
+test("a save from outside closes a picker, whose choice was for the old text", function()
+  hand.open(ROAD)
+  hand.clicks({ -70, 0 }, "street")
+  hand.sees "Stock profiles"
+  hand.save(ROAD .. "-- Saved.\n")
+  assert(not hand.screen():find "Stock profiles")
+end)
+
+test("a selected point that is taken away while another tool is in hand is selected no more", function()
+  hand.open((ROAD:gsub("} }", "}, { 50, 0 } }", 1)))
+  hand.clicks({ -70, 0 }, { 50, 0 }, "Road")
+  hand.save(ROAD)
+  hand.click "Select"
+  hand.sees "The whole road"
+end)

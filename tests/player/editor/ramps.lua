@@ -46,3 +46,12 @@ test("a link needs no points, and its road gets a local", function()
   local terminals = "leaves = { road = west_road, s = 230 }, joins = { road = west_road, s = 490 }"
   hand.expect(ROAD:gsub("main", "west_road") .. "world:ramp { " .. terminals .. " }")
 end)
+
+test("a ramp whose road goes while it is drawn says so, and writes nothing", function()
+  hand.open(ROAD)
+  hand.clicks("Ramp", { -150, 7 }, { 30, 61 })
+  hand.save ""
+  hand.click "Finish"
+  hand.sees "Its road is no longer in the file."
+  hand.expect ""
+end)

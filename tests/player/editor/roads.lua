@@ -142,6 +142,18 @@ world:road { after = main, profile = "stock:street", points = { { 90, 10 } } }
   assert(live(3).after == live(2))
 end)
 
+test("a split leaves each row of lots where it was", function()
+  local lots = "world:lots { road = main, side = %q, from = %d, to = %d }\n"
+  lots = lots:format("left", 0, 40) .. lots:format("right", 40, 120) .. lots:format("left", 120, 180)
+  hand.open("local main = " .. STRAIGHT .. lots)
+  hand.clicks({ -80, -2 }, "Split")
+  local rows = {}
+  for i, row in ipairs(scene.things "lots") do
+    rows[i] = { row.keys.road.value == live(1) and 1 or 2, from = row.keys.from, to = row.keys.to }
+  end
+  check.equal(rows, { { 1, from = 0, to = 40 }, { 1, from = 40 }, { 2, from = 50, to = 110 }, { 2, to = 50 } })
+end)
+
 test("a split at a point of a bend moves the road by little", function()
   hand.open(road "{ -150, 0 }, { -50, 40 }, { 50, 0 }")
   local before = live():at(150).position

@@ -2,6 +2,7 @@
  * whose `is_trial` says whether the trial is meant, or the live run. A thing is its address, as a light userdata. */
 #include "editor/document/document.h"
 
+#include "editor/tables.h"
 #include "samples.h"
 #include "wayberm/provenance.h"
 #include "wayberm/system.h"
@@ -31,16 +32,6 @@ static wbm_script *script_of(lua_State *L) {
     return run ? run->script : NULL;
 }
 
-static void set_text(lua_State *L, const char *key, const char *text) {
-    lua_pushstring(L, text);
-    lua_setfield(L, -2, key);
-}
-
-static void set_integer(lua_State *L, const char *key, uint64_t value) {
-    lua_pushinteger(L, (lua_Integer)value);
-    lua_setfield(L, -2, key);
-}
-
 static void push_provenance(lua_State *L, const wbm_provenance *made) {
     lua_createtable(L, 0, 12);
     lua_pushlightuserdata(L, (void *)made->thing);
@@ -50,10 +41,10 @@ static void push_provenance(lua_State *L, const wbm_provenance *made) {
     set_text(L, "kind", made->kind);
     set_text(L, "file", made->line.file);
     set_text(L, "library", made->library);
-    set_integer(L, "id", made->id);
-    set_integer(L, "line", (uint64_t)made->line.line);
-    set_integer(L, "ordinal", made->ordinal);
-    set_integer(L, "count", made->count);
+    set_integer(L, "id", (lua_Integer)made->id);
+    set_integer(L, "line", made->line.line);
+    set_integer(L, "ordinal", (lua_Integer)made->ordinal);
+    set_integer(L, "count", (lua_Integer)made->count);
 }
 
 static void list_thing(void *user, const wbm_provenance *made) {
@@ -61,7 +52,7 @@ static void list_thing(void *user, const wbm_provenance *made) {
     const char *kind = lua_tostring(L, 2);
     if (kind[0] ? strcmp(kind, made->kind) != 0 : !made->is_member) return;
     push_provenance(L, made);
-    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    append_value(L);
 }
 
 /* run, kind: the provenance of each thing of that kind, or with "" of each member */

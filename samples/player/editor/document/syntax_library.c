@@ -1,7 +1,8 @@
-/* editor.document.syntax: syntax trees for Lua, as lua/document/libraries.lua describes them. A node is made into a
+/* editor.document.syntax: syntax trees for Lua, as lua/document/source.lua describes them. A node is made into a
  * table only when it is asked for. Offsets count from 1 there. */
 #include "editor/document/document.h"
 #include "editor/document/syntax.h"
+#include "editor/tables.h"
 #include "wayberm/utf8.h"
 
 #include <lauxlib.h>
@@ -21,22 +22,19 @@ static syntax_id check_id(lua_State *L, const syntax_tree *tree) {
 }
 
 static void set_unless_zero(lua_State *L, const char *key, size_t value) {
-    if (!value) return;
-    lua_pushinteger(L, (lua_Integer)value);
-    lua_setfield(L, -2, key);
+    if (value) set_integer(L, key, (lua_Integer)value);
 }
 
 static void append_id(lua_State *L, size_t id) {
     lua_pushinteger(L, (lua_Integer)id);
-    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    append_value(L);
 }
 
 static int node(lua_State *L) {
     const syntax_tree *tree = self(L);
     const syntax_node *found = &tree->nodes.items[check_id(L, tree)];
     lua_createtable(L, 0, 8);
-    lua_pushstring(L, kinds[found->kind]);
-    lua_setfield(L, -2, "kind");
+    set_text(L, "kind", kinds[found->kind]);
     set_unless_zero(L, "from", found->from + 1);
     set_unless_zero(L, "to", found->to + 1);
     set_unless_zero(L, "parent_id", found->parent);

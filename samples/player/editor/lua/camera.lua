@@ -2,6 +2,7 @@
 local frame = require "editor.ui.frame"
 local host = require "editor.host"
 local input = require "editor.input"
+local numbers = require "editor.numbers"
 local plan = require "editor.plan"
 local scene = require "editor.scene"
 local wb = require "wayberm"
@@ -40,7 +41,7 @@ local function angles()
 end
 
 local function aim(target, yaw, pitch, distance)
-  pitch = math.min(math.max(pitch, MIN_PITCH), MAX_PITCH)
+  pitch = numbers.clamp(pitch, MIN_PITCH, MAX_PITCH)
   set_pose(target - wb.vec3(distance, 0, 0):rotated { 0, yaw, -pitch }, target)
 end
 
@@ -146,7 +147,7 @@ local function zoom()
   local position, target = pose()
   local pivot = (camera.pointer() or { position = target }).position
   local distance = (pivot - position):length()
-  local wanted = math.min(math.max(distance * (1 - NOTCH_SHARE) ^ input.wheel, MIN_DISTANCE), MAX_DISTANCE)
+  local wanted = numbers.clamp(distance * (1 - NOTCH_SHARE) ^ input.wheel, MIN_DISTANCE, MAX_DISTANCE)
   if distance > 0 then
     set_pose(pivot:lerp(position, wanted / distance), pivot:lerp(target, wanted / distance))
     settle()
@@ -188,7 +189,7 @@ function camera.frame()
   if input.wheel ~= 0 and frame.is_in_scene() then
     zoom()
   end
-  if not frame.focus and not input.down.ctrl then
+  if frame.has_keys() and not input.down.ctrl then
     follow_keys()
   end
 end

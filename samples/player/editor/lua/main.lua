@@ -5,6 +5,7 @@ local frame = require "editor.ui.frame"
 local handles = require "editor.handles"
 local host = require "editor.host"
 local input = require "editor.input"
+local junctions = require "editor.junctions"
 local kinds = require "editor.kinds"
 local marks = require "editor.marks"
 local paths = require "editor.paths"
@@ -46,7 +47,7 @@ local function follow_shortcuts()
 end
 
 local function edit_scene(room)
-  if not frame.focus and not frame.popup then
+  if frame.has_keys() then
     follow_shortcuts()
   end
   camera.frame()
@@ -133,7 +134,8 @@ function main.loaded(is_sound, keeps_camera)
   if frame.held and frame.held ~= "pan" and input.down.mouse1 and input.dragged then
     session.say("Not done: the file was saved during the drag.", true)
   end
-  frame.held, frame.focus = nil, nil
+  -- Each of these began on the old text, and would write that over the new.
+  frame.held, frame.focus, frame.popup = nil, nil, nil
   scene.doc:refresh()
   session.refresh()
   if is_first and not keeps_camera and #scene.things "road" == 0 then
@@ -171,7 +173,8 @@ function main.select_line(line, keeps_camera)
   if not found then
     return session.say(("Line %d makes nothing that can be selected."):format(line), true)
   end
-  session.selection = found.kind == "junction" and { junction = paths.spot(found.keys, { "at" }) } or { thing = found }
+  local place = found.kind == "junction" and paths.spot(found.keys, { "at" })
+  session.selection = place and { junction = junctions.at(place) and place } or { thing = found }
   local on_line = {}
   for i in ipairs(found.keys.points or {}) do
     on_line[#on_line + 1] = select(2, scene.doc:where(found, { "points", i })) == line and i or nil

@@ -2,6 +2,7 @@
 local frame = require "editor.ui.frame"
 local host = require "editor.host"
 local input = require "editor.input"
+local numbers = require "editor.numbers"
 local plan = require "editor.plan"
 local scene = require "editor.scene"
 local theme = require "editor.ui.theme"
@@ -90,7 +91,7 @@ function marks.draped(places, is_closed, color, width)
   local samples = {}
   for i = 1, is_closed and #places or #places - 1 do
     local a, b = places[i], places[i % #places + 1]
-    local count = math.max(math.min(plan.distance(a, b) // (3 * SAMPLE_SPACING), MAX_SAMPLES // #places), 1)
+    local count = numbers.clamp(plan.distance(a, b) // (3 * SAMPLE_SPACING), 1, MAX_SAMPLES // #places)
     for k = 0, count do
       samples[#samples + 1] = { x = a.x + (b.x - a.x) * k / count, z = a.z + (b.z - a.z) * k / count }
     end
@@ -125,7 +126,7 @@ function marks.along_road(road, from, to, offset)
   local key = ("%p %s %s %s"):format(road, from, to, offset)
   if not sampled[key] then
     local places, at = {}, road.at
-    local count = math.max(math.min(math.abs(to - from) // SAMPLE_SPACING, MAX_SAMPLES), 1)
+    local count = numbers.clamp(math.abs(to - from) // SAMPLE_SPACING, 1, MAX_SAMPLES)
     for i = 0, count do
       places[#places + 1] = at(road, from + (to - from) * i / count, offset).position
     end

@@ -13,12 +13,13 @@ function numbers.round(value, step)
   return math.tointeger(rounded) or rounded
 end
 
+---Where the bounds cross, it gives the low one.
 ---@param value number
 ---@param low number
 ---@param high number
 ---@return number
 function numbers.clamp(value, low, high)
-  return math.min(math.max(value, low), high)
+  return math.max(math.min(value, high), low)
 end
 
 ---@param value number

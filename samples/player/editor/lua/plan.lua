@@ -1,4 +1,6 @@
 -- Geometry as seen from above. A place is anything with `x` and `z`.
+local numbers = require "editor.numbers"
+
 local plan = {}
 
 local COMPASS = { "east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east" }
@@ -50,7 +52,7 @@ end
 function plan.distance_to_segment(place, a, b)
   local dx, dz = b.x - a.x, b.z - a.z
   local share = ((place.x - a.x) * dx + (place.z - a.z) * dz) / math.max(dx ^ 2 + dz ^ 2, 1e-9)
-  share = math.min(math.max(share, 0), 1)
+  share = numbers.clamp(share, 0, 1)
   return plan.distance(place, { x = a.x + share * dx, z = a.z + share * dz })
 end
 

@@ -1,6 +1,7 @@
 -- Shows an edit in the live world before it is written. A tool describes an edit once, as a function for `doc:edit`;
 -- here that function gets a stand-in, which calls `:update` and adds things that no script made. Whatever a frame does
 -- not ask for again is taken back at its end.
+local frame = require "editor.ui.frame"
 local scene = require "editor.scene"
 local values = require "editor.document.values"
 
@@ -142,16 +143,18 @@ function preview.is_showing(thing)
   return updated[thing] ~= nil
 end
 
----Takes back what this frame has not asked for.
+---Takes back what this frame has not asked for. Another frame then draws over the world as it has become.
 function preview.finish_frame()
   while #added > added_count do
     remove_added(table.remove(added))
+    frame.wake_in(0)
   end
   added_count = 0
   for thing, entry in pairs(updated) do
     if not entry.is_asked then
       updated[thing] = nil
       entry.value:update(entry.original)
+      frame.wake_in(0)
     end
     entry.is_asked = false
   end

@@ -2,6 +2,7 @@
 local frame = require "editor.ui.frame"
 local host = require "editor.host"
 local input = require "editor.input"
+local junctions = require "editor.junctions"
 local preview = require "editor.preview"
 local scene = require "editor.scene"
 
@@ -60,15 +61,26 @@ function session.use(tool)
   session.tool = tool
 end
 
+---Leaves out of a selection whatever an edit, an undo or a save has taken away.
+---@param selection editor.Selection
+---@return editor.Selection
+local function surviving(selection)
+  local thing = selection.thing and scene.doc:present(selection.thing)
+  if not thing then
+    return selection.junction and junctions.at(selection.junction) and selection or {}
+  end
+  local keys = thing.keys
+  selection.thing = thing
+  selection.point = (keys.points or keys.outline or {})[selection.point] and selection.point
+  selection.stretch = (keys.stretches or {})[selection.stretch] and selection.stretch
+  return selection
+end
+
 ---Call when the world has been replaced.
 function session.refresh()
   preview.forget()
   scene.refresh()
-  local selection = session.selection
-  if selection.thing then
-    selection.thing = scene.doc:present(selection.thing)
-    session.selection = selection.thing and selection or {}
-  end
+  session.selection = surviving(session.selection)
 end
 
 local function defer(label, act)

@@ -2,6 +2,7 @@
 local Run = require "editor.document.run"
 local Style = require "editor.document.style"
 local layout = require "editor.document.layout"
+local literals = require "editor.document.literals"
 local locks = require "editor.document.locks"
 local placement = require "editor.document.placement"
 local references = require "editor.document.references"
@@ -9,6 +10,9 @@ local spell = require "editor.document.spell"
 local values = require "editor.document.values"
 
 local calls = {}
+
+-- A computed number that differs by less from a round one is that one, as the cosine of a right angle is 0.
+local NOISE = 1e-12
 
 local VALUE_KINDS = { profile = true, section = true, material = true, model = true, junction_style = true }
 
@@ -97,12 +101,18 @@ function calls.add(edit, callee, keys, options)
   return thing
 end
 
+---Rounding to three decimals would make another road of a curvature or of a cubic's coefficient.
+local function with_all_digits(item)
+  local is_small = math.type(item) == "float" and math.abs(item) < 1 and math.abs(item - values.rounded(item)) > NOISE
+  return is_small and Style.code(("%.6g"):format(item)) or item
+end
+
 ---Gives a call a table of literals in place of the expression that computes its keys.
 ---@param edit editor.Edit
 ---@param thing editor.Thing
 function calls.write_out(edit, thing)
   local subject = edit:subject(thing)
-  local code = spell(edit, subject.draft, subject.keys, function()
+  local code = spell(edit, subject.draft, values.copy(subject.keys, with_all_digits), function()
     return subject:call().from
   end)
   local call, source = subject:call(), subject.draft.source
@@ -112,26 +122,13 @@ function calls.write_out(edit, thing)
   subject.draft:apply { source:splice(argument.from, argument.to, text) }
 end
 
----The path of a place in a value at which it holds a thing.
-local function find_reference(value, thing, path)
-  if value == thing then
-    return path
-  end
-  for key, item in pairs(values.is_table(value) and value or {}) do
-    local found = find_reference(item, thing, values.subpath(path, #path, key))
-    if found then
-      return found
-    end
-  end
-end
-
 ---Deletes what stands on a road, and takes the road out of the keys of all else.
 local function release(edit, thing, other)
   local function is_there()
     return not edit.subjects[other] or edit.subjects[other].anchor()
   end
   while is_there() do
-    local path = find_reference(edit:keys(other), thing, {})
+    local path = values.path_to(edit:keys(other), thing)
     if not path then
       return
     elseif path[1] == "road" or path[1] == "leaves" or path[1] == "joins" then
@@ -143,6 +140,21 @@ local function release(edit, thing, other)
     end
     local is_last = steps == 2 and #edit:keys(other)[path[1]] == 1
     edit:remove(other, values.subpath(path, is_last and 1 or steps))
+  end
+end
+
+---Where the script reads a later item of a list by its number, which would mean another item without this field.
+---@param field editor.Node
+---@return editor.Node?
+local function find_shifted_use(field)
+  local list = field.parent --[[@as editor.Node]]
+  local slots = assert(literals.container(list)).slots
+  for _, member in ipairs(#field.children == 1 and field.source:find "member" or {}) do
+    local holder, index = table.unpack(member.children)
+    local slot = index.kind == "number" and literals.follow(holder) == list and slots[literals.scalar(index)]
+    if slot and slot.parent.index >= field.index then
+      return member
+    end
   end
 end
 
@@ -161,6 +173,10 @@ function calls.delete(edit, thing)
   local call = subject:call()
   local holder, declaration = assert(call.parent), call.target
   if holder.kind == "field" then
+    local use = find_shifted_use(holder)
+    if use then
+      error(locks.at(use, "%s would no longer be the same thing", locks.quote(use)), 0)
+    end
     return subject.draft:apply(layout.remove_field(holder))
   elseif declaration and declaration.kind == "declaration" and declaration.uses[1] then
     error(locks.at(declaration.uses[1], "`%s` is still used", declaration.text), 0)

@@ -46,10 +46,15 @@ local function open_place(subject, path)
   if node.kind == "table" then
     return place
   end
-  local source, padding = draft.source, draft:style().padding
+  local source, brackets = draft.source, node.children[2]
+  -- Comments and line breaks within the brackets stay.
+  local function padding(from, to)
+    return source.text:sub(from, to - 1):match ".*[^ \t].*" or draft:style().padding
+  end
+  local first, last = node.arguments[1].from, node.arguments[3].to
   draft:apply {
-    source:splice(node.from, node.arguments[1].from, "{" .. padding),
-    source:splice(node.arguments[3].to, node.to, padding .. "}"),
+    source:splice(node.from, first, "{" .. padding(brackets.from + 1, first)),
+    source:splice(last, node.to, padding(last, node.to - 1) .. "}"),
   }
   return open_place(subject, path)
 end

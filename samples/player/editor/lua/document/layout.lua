@@ -3,7 +3,7 @@
 local layout = {}
 
 -- A table on one line is broken or unfolded only when that line grows past this.
-local MAX_WIDTH = 120
+layout.MAX_WIDTH = 120
 
 ---@param field editor.Node
 local function end_with_separator(field)
@@ -72,7 +72,7 @@ function layout.insert_field(style, node, index, write, may_break)
     return { source:splice(at, at, text .. separator) }
   end
   local gap = has_own_line and style.newline .. indent or style.gap
-  local is_too_long = line_width(source, neighbour.to) + #separator + #gap + #write() > MAX_WIDTH
+  local is_too_long = line_width(source, neighbour.to) + #separator + #gap + #write() > layout.MAX_WIDTH
   if may_break and previous and is_too_long and not has_own_line and not is_point(node) then
     gap = style.newline .. indent .. style.indent
   end
@@ -170,7 +170,7 @@ end
 ---@return editor.Node?
 function layout.table_to_unfold(node)
   local source, found = node.source, nil
-  if line_width(source, node.from) <= MAX_WIDTH then
+  if line_width(source, node.from) <= layout.MAX_WIDTH then
     return nil
   end
   while node.kind ~= "block" and source:is_one_line(node) do

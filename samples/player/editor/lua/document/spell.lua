@@ -58,7 +58,7 @@ function spell(edit, draft, value, where)
     return Style.code(references.to_module(draft, where()) .. ".mirror", section)
   elseif type(value) == "number" and value - value ~= 0 then
     locks.refuse("%s is no number to write", value)
-  elseif type(value) ~= "table" then
+  elseif type(value) ~= "table" or Style.is_code(value) then
     return value
   end
   local keys, spelt = {}, {}

@@ -1,4 +1,5 @@
 -- Learns how a file is laid out, and writes values in the same way. Where a file shows nothing, it is as the samples.
+local layout = require "editor.document.layout"
 local syntax = require "editor.document.syntax"
 local values = require "editor.document.values"
 
@@ -25,7 +26,7 @@ local Code = {}
 
 -- A habit is judged by so many of the file's last nodes.
 local SAMPLE_SIZE = 60
-local USUAL_WIDTH, MAX_WIDTH = 100, 120
+local USUAL_WIDTH = 100
 -- A list of more plain points than this fills its lines, and a shorter one has a line for each.
 local MAX_POINTS_ONE_BY_ONE = 12
 
@@ -99,7 +100,7 @@ function Style.of(source)
   end)
   for from, to in text:gmatch "()[^\r\n]+()" do
     if to - from > USUAL_WIDTH then
-      self.width = MAX_WIDTH
+      self.width = layout.MAX_WIDTH
       break
     end
   end
@@ -111,6 +112,11 @@ end
 ---@return editor.Code
 function Style.code(text, argument)
   return setmetatable({ text = text, argument = argument }, Code)
+end
+
+---@return boolean
+function Style.is_code(value)
+  return getmetatable(value) == Code
 end
 
 ---@param text string
@@ -198,7 +204,7 @@ local function unfolded(self, fields, indent)
 end
 
 local function write_call(self, code, indent, taken)
-  if not values.is_table(code.argument) or getmetatable(code.argument) == Code then
+  if not values.is_table(code.argument) or Style.is_code(code.argument) then
     return code.text .. "(" .. self:write(code.argument, indent, taken and taken + #code.text + 2) .. ")"
   end
   local head, tail = code.text .. self.open, self.open == "(" and ")" or ""
@@ -217,7 +223,7 @@ function Style:write(value, indent, taken)
     return self:quoted(value)
   elseif type(value) ~= "table" then
     return tostring(value)
-  elseif getmetatable(value) == Code then
+  elseif Style.is_code(value) then
     return value.argument == nil and value.text or write_call(self, value, indent, taken)
   end
   local fields, texts = fields_of(self, value), {}

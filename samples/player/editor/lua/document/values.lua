@@ -82,6 +82,22 @@ function values.subpath(path, steps, key)
   return part
 end
 
+---The path of a place in a value at which it holds a thing.
+---@param thing editor.Thing
+---@return editor.Path?
+function values.path_to(value, thing)
+  if value == thing then
+    return {}
+  end
+  for key, item in pairs(values.is_table(value) and value or {}) do
+    local path = values.path_to(item, thing)
+    if path then
+      table.insert(path, 1, key)
+      return path
+    end
+  end
+end
+
 ---A number as a person would type it. One that has up to three decimals stays. Any other gets two, or three if it is
 ---less than 1.
 ---@param number number

@@ -2,6 +2,7 @@
 local frame = require "editor.ui.frame"
 local host = require "editor.host"
 local input = require "editor.input"
+local numbers = require "editor.numbers"
 local theme = require "editor.ui.theme"
 
 local SKY, EARTH = 0x7f98b0, 0x8a7458
@@ -25,7 +26,7 @@ local canvas = { is_fitted = true }
 ---@param high number
 ---@param bottom number the least height
 function canvas.fit(low, high, bottom)
-  canvas.scale = math.max(math.min(FITTED_SHARE * canvas.box.w / math.max(high - low, 0.01), FITTED_SCALE), LEAST_SCALE)
+  canvas.scale = numbers.clamp(FITTED_SHARE * canvas.box.w / math.max(high - low, 0.01), LEAST_SCALE, FITTED_SCALE)
   canvas.u, canvas.h = (low + high) / 2, bottom - EARTH_DEPTH / canvas.scale
 end
 
@@ -51,7 +52,7 @@ function canvas.navigate(is_dragged)
   local notches = frame.contains_pointer(canvas.box) and not frame.popup and not frame.held and input.wheel or 0
   if notches ~= 0 then
     local u, h = canvas.pointer()
-    canvas.scale = math.max(math.min(canvas.scale * NOTCH_FACTOR ^ notches, GREATEST_SCALE), LEAST_SCALE)
+    canvas.scale = numbers.clamp(canvas.scale * NOTCH_FACTOR ^ notches, LEAST_SCALE, GREATEST_SCALE)
     local new_u, new_h = canvas.pointer()
     canvas.u, canvas.h = canvas.u + u - new_u, canvas.h + h - new_h
   elseif is_dragged then
@@ -117,7 +118,7 @@ function canvas.heights()
   return canvas.h, canvas.h + canvas.box.h / canvas.scale
 end
 
----Halfway to the sky's colour, as what stands behind the cut is.
+---Halfway to the sky's colour, as what stands behind the slice is.
 local function faded(color)
   return (color >> 1 & 0x7f7f7f) + (SKY >> 1 & 0x7f7f7f)
 end

@@ -157,7 +157,7 @@ function sections.move_vertex(keys, index, u, h)
       h - vertex.h
     )
   elseif index < count then
-    u = math.min(math.max(u, vertices[index - 1].u), vertices[index + 1].u)
+    u = numbers.clamp(u, vertices[index - 1].u, vertices[index + 1].u)
   end
   keys = values.copy(keys)
   shift_vertex(keys, vertex, u - vertex.u, h - vertex.h)

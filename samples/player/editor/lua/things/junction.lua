@@ -149,7 +149,7 @@ end
 local function add_pocket(place, arm)
   local road = arm.road
   local middle, outward = road.value:nearest(place.position).s, arm.direction == "forward" and 1 or -1
-  local far = math.min(math.max(arm.s + outward * POCKET_LENGTH, 0), road.value.length)
+  local far = numbers.clamp(arm.s + outward * POCKET_LENGTH, 0, road.value.length)
   local side = (outward < 0) == (scene.world.drive_on ~= "left") and "right" or "left"
   local stretch = { from = numbers.round(math.min(middle, far), 1), to = numbers.round(math.max(middle, far), 1) }
   stretch[side], stretch.transition = { insert = "stock:lane", after = 0 }, POCKET_TAPER

@@ -9,6 +9,7 @@ local preview = require "editor.preview"
 local scene = require "editor.scene"
 local session = require "editor.session"
 local snapping = require "editor.snapping"
+local values = require "editor.document.values"
 
 ---Two points that are closer than this in the window get no handle for a third between them.
 local LEAST_ROOM = 44
@@ -20,7 +21,7 @@ local LEAST_ROOM = 44
 ---@field is_closed? boolean
 ---@field places? editor.Location[] Where the handles are drawn. Default: on the ground at each point.
 ---@field middles? editor.Location[] And those that insert one after each. Default: halfway to the next.
----@field measure? fun(index: integer): string The read-out while that point is dragged.
+---@field measure? fun(index: integer, place: editor.Location): string The read-out while a point is dragged there.
 
 local points = {}
 
@@ -29,9 +30,10 @@ local points = {}
 ---@param spot editor.Spot
 ---@param to editor.Location
 function points.move(edit, thing, spot, to)
-  local x, z = paths.of_plan(spot)
-  edit:set(thing, x, to.x)
-  edit:set(thing, z, to.z)
+  -- Both at once, so that the document sees if one named number stands for the two.
+  local position = values.copy(values.at(thing.keys, spot.path))
+  position[1], position[spot.y and 3 or 2] = to.x, to.z
+  edit:set(thing, spot.path, position)
 end
 
 ---@param edit editor.Edit
@@ -69,7 +71,7 @@ end
 local function show_drag(list, index, snap, failure)
   marks.dot(snap, nil, 7)
   local position = ("%s, %s"):format(numbers.text(snap.x), numbers.text(snap.z))
-  marks.readout(snapping.caption(not failure and list.measure and list.measure(index) or position, snap), failure)
+  marks.readout(snapping.caption(not failure and list.measure and list.measure(index, snap) or position, snap), failure)
 end
 
 local function drag_point(list, spots, index, is_final)

@@ -47,7 +47,9 @@ function road.points(thing)
         list.places[i] = { x = spot.x, y = spot.y or value:at(s).position.y, z = spot.z }
         list.middles[i] = value:at((s + next_s + (next_s < s and value.length or 0)) / 2).position
       end
-      function list.measure(index)
+      function list.measure(index, place)
+        -- A probe has the workers build all that has changed there. The samples would build each junction in turn.
+        scene.world:probe(place.x, place.z)
         return roads.measure(value, s_range(thing, index))
       end
       return list
@@ -113,7 +115,7 @@ local function lift_handle(list, index)
       edit:set(thing, path, height)
     end)
     local words = path[3] == "above" and "%s m above the ground\n%s" or "height %s m\n%s"
-    marks.readout(words:format(numbers.text(height), list.measure(index)), failure)
+    marks.readout(words:format(numbers.text(height), list.measure(index, place)), failure)
     place = { x = place.x, y = place.y + height - start, z = place.z }
   end
   local hint = "Drag up or down to set this point's height. A high road becomes a bridge, and a deep one a tunnel."
@@ -138,7 +140,7 @@ local function radius_handle(list, index)
     local failure = session.propose(is_final, "Set a corner's radius", function(edit)
       edit:set(thing, path, radius)
     end)
-    marks.readout(("radius = %d\n%s"):format(radius, list.measure(index)), failure)
+    marks.readout(("radius = %d\n%s"):format(radius, list.measure(index, corner)), failure)
   end
   local middle = thing.value:at(thing.value:s_of(index)).position
   local keys = { look = "diamond", color = theme.guide, locked = scene.lock(thing, path) }

@@ -79,14 +79,25 @@ end
 ---The second road has to be made before anything that may come to name it.
 local function first_user(thing)
   for _, other in ipairs(scene.things()) do
-    local is_user = false
-    values.copy(other.keys, function(value)
-      is_user = is_user or value == thing
-      return value
-    end)
-    if is_user and other.file == thing.file and not scene.lock(other) then
+    if values.path_to(other.keys, thing) and other.file == thing.file and not scene.lock(other) then
       return other
     end
+  end
+end
+
+---Lots stay where they are: a row that the split runs through becomes two.
+local function hand_over_lots(edit, lots, second, s)
+  local from, to = lots.keys.from or 0, lots.keys.to
+  if to and to <= s then
+    return
+  end
+  local keys = values.copy(lots.keys)
+  keys.road, keys.from, keys.to = second, from > s and less(from, s) or nil, to and less(to, s)
+  if from >= s then
+    edit:set(lots, {}, keys)
+  else
+    edit:set(lots, { "to" }, nil)
+    edit:add("lots", keys)
   end
 end
 
@@ -108,9 +119,7 @@ local function hand_over(edit, thing, second, s)
   end
   for _, other in ipairs(scene.things()) do
     if other.kind == "lots" and other.keys.road == thing then
-      local keys = values.copy(other.keys)
-      keys.road = second
-      edit:add("lots", keys)
+      hand_over_lots(edit, other, second, s)
     elseif other ~= thing and other.kind ~= "terrain" then
       visit(other, other.keys, {})
     end

@@ -63,7 +63,7 @@ end
 ---@param middle number
 function stretches.add(thing, middle)
   local index, length = #(thing.keys.stretches or {}) + 1, thing.value.length // 1
-  local from = numbers.round(math.max(math.min(middle - NEW_LENGTH / 2, length - NEW_LENGTH), 0), 1)
+  local from = numbers.round(numbers.clamp(middle - NEW_LENGTH / 2, 0, length - NEW_LENGTH), 1)
   local to = numbers.round(math.min(from + NEW_LENGTH, length), 1)
   session.change("Add a stretch", function(edit)
     edit:insert(thing, { "stretches", index }, { from = from, to = to })

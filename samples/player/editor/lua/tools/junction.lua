@@ -30,7 +30,7 @@ function tool.frame()
     frame.hint = "Click a junction to select it."
     if input.take "mouse1" then
       local under = (camera.pointer() or {}).junction
-      session.selection = { junction = under and under.position }
+      session.selection = { junction = under and junctions.at(under.position) and under.position or nil }
     end
   end
   select_tool.show_selection()

@@ -115,7 +115,7 @@ function tool.frame()
   end
   local strip = selected_strip(profile)
   view.frame(profile)
-  if strip and not frame.focus and not frame.popup and (input.take "delete" or input.take "backspace") then
+  if strip and frame.take_key("delete", "backspace") then
     (view.vertex and remove_vertex or remove_strip)(profile, strip)
   end
 end

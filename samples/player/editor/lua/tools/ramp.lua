@@ -7,6 +7,7 @@ local scene = require "editor.scene"
 local session = require "editor.session"
 local snapping = require "editor.snapping"
 local terminals = require "editor.things.terminals"
+local values = require "editor.document.values"
 local widgets = require "editor.ui.widgets"
 
 ---@class editor.RampTool: editor.Tool
@@ -55,9 +56,12 @@ function sketch.propose(places, _, is_final)
   local keys = { profile = settings.profile and catalogue.renew(settings.profile, "stock:ramp"), points = {} }
   for i, place in ipairs(places) do
     if place.terminal then
-      place.terminal.road = scene.doc:present(place.terminal.road)
-      place.terminal.lane, place.terminal.taper = settings.lane, settings.taper
-      keys[i == 1 and "leaves" or "joins"] = place.terminal
+      local terminal = values.copy(place.terminal)
+      terminal.road, terminal.lane, terminal.taper = scene.doc:present(terminal.road), settings.lane, settings.taper
+      if not terminal.road then
+        return "Its road is no longer in the file."
+      end
+      keys[i == 1 and "leaves" or "joins"] = terminal
     else
       keys.points[#keys.points + 1] = snapping.written(place)
     end

@@ -50,7 +50,7 @@ function tool.frame()
   local pointer = (frame.held == "ring" or handles.is_pointer_free()) and snapping.pointer()
   if frame.held == "ring" then
     if input.dragged and pointer then
-      settings.radius = math.min(math.max(numbers.round(plan.distance(middle, pointer), 1), MIN_RADIUS), MAX_RADIUS)
+      settings.radius = numbers.clamp(numbers.round(plan.distance(middle, pointer), 1), MIN_RADIUS, MAX_RADIUS)
     end
     propose(settings.radius, input.released == "mouse1")
   elseif pointer then

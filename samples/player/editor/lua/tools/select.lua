@@ -89,20 +89,8 @@ local function delete_selected()
   end
 end
 
----An undo or a save may have taken away the point or the stretch that was selected.
-local function trim_selection()
-  local selection = session.selection
-  local keys = selection.thing and selection.thing.keys or {}
-  selection.point = (keys.points or keys.outline or {})[selection.point] and selection.point
-  selection.stretch = (keys.stretches or {})[selection.stretch] and selection.stretch
-  if selection.junction and not junctions.at(selection.junction) then
-    session.selection = {}
-  end
-end
-
 ---Draws what is selected, and works its handles.
 function tool.show_selection()
-  trim_selection()
   local selection = session.selection
   local thing = selection.thing
   outline(selection, theme.selected)
@@ -125,7 +113,7 @@ function tool.frame()
     hover()
   end
   tool.show_selection()
-  if not frame.focus and (input.take "delete" or input.take "backspace") then
+  if frame.take_key("delete", "backspace") then
     delete_selected()
   end
 end

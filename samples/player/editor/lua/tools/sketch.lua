@@ -91,9 +91,9 @@ function Sketch:frame()
       return self:finish(intent == "close")
     end
     intent = nil
-  elseif input.is_right_click() or not frame.focus and input.take "enter" then
+  elseif input.is_right_click() and not frame.popup or frame.take_key "enter" then
     return self:finish()
-  elseif not frame.focus and input.take "backspace" then
+  elseif frame.take_key "backspace" then
     table.remove(self.points)
   end
 

@@ -4,6 +4,7 @@
 -- they are told whether the pointer is theirs from where the panels lay a frame earlier.
 local host = require "editor.host"
 local input = require "editor.input"
+local numbers = require "editor.numbers"
 local theme = require "editor.ui.theme"
 
 local TIP_SECONDS, TIP_WIDTH = 0.4, 320
@@ -50,6 +51,24 @@ function frame.is_in_scene()
   return not frame.popup and frame.contains_pointer { x = 0, y = 0, w = input.width, h = input.height }
 end
 
+---Whether the keys are the scene's: no field and no popup has them.
+---@return boolean
+function frame.has_keys()
+  return not frame.focus and not frame.popup
+end
+
+---As `input.take`, for keys that change the scene. They wait until a drag is over.
+---@param ... string The names of keys that all mean the same.
+---@return boolean
+function frame.take_key(...)
+  for _, name in ipairs(frame.has_keys() and not frame.held and { ... } or {}) do
+    if input.take(name) then
+      return true
+    end
+  end
+  return false
+end
+
 ---Asks for a frame within so many seconds.
 ---@param seconds number
 function frame.wake_in(seconds)
@@ -90,7 +109,7 @@ end
 function frame.plate(x, y, text, color, plate)
   text = host.fit(text, theme.font, math.min(TIP_WIDTH, input.width - 24), input.height / 2)
   local w, h = host.measure(text, theme.font)
-  x, y = math.max(math.min(x, input.width - w - 14), 0), math.max(math.min(y, input.height - h - 10), 0)
+  x, y = numbers.clamp(x, 0, input.width - w - 14), numbers.clamp(y, 0, input.height - h - 10)
   host.rect(x, y, x + w + 12, y + h + 8, plate or theme.outline, 0.92)
   host.text(x + 6, y + 4, text, color or theme.text, theme.font)
 end
@@ -151,7 +170,7 @@ local function scroll(name, box, state)
     elseif frame.contains_pointer(box) and (in_popup or not frame.popup) then
       state.offset = state.offset - input.wheel * WHEEL_STEP
     end
-    state.offset = math.max(math.min(state.offset, most), 0)
+    state.offset = numbers.clamp(state.offset, 0, most)
     track.y, track.h = box.y + box.h * state.offset / state.height, box.h ^ 2 / state.height
     frame.fill(track, theme.disabled)
   end

@@ -27,8 +27,11 @@ end
 
 function problems.draw_pins()
   for _, problem in ipairs(problems.list() or {}) do
-    local x, y = marks.project(place_of(problem) or { x = 0, z = 0 })
-    if x and place_of(problem) then
+    local x, y
+    if place_of(problem) then
+      x, y = marks.project(place_of(problem))
+    end
+    if x then
       host.line(x, y, x, y - PIN_HEIGHT, theme.warning, 2)
       marks.disc(x, y - PIN_HEIGHT, 7, theme.warning)
       host.text(x, y - PIN_HEIGHT - 8, "!", theme.outline, 13, 0.5)

@@ -240,7 +240,7 @@ function widgets.reset(box, label, is_offered)
 end
 
 local function bounded(value, keys)
-  return math.min(math.max(value, keys.min or -numbers.LARGEST), keys.max or numbers.LARGEST)
+  return numbers.clamp(value, keys.min or -numbers.LARGEST, keys.max or numbers.LARGEST)
 end
 
 local function stepped(value, steps, keys)
