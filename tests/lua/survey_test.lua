@@ -156,6 +156,22 @@ check.test("a cliff that no switchback can climb gets a ramp", function()
   assert(build(world_of(ground), ground, { to = { 400, 0 }, max_grade = 8 }).length > 35 / 0.08)
 end)
 
+check.test("a high cliff gets a winding tunnel, up it or down it, and hardly longer than the climb needs", function()
+  for _, height in ipairs { 400, -400 } do
+    local ground = f.curve(f.x, { { 0, 0 }, { 400, 0 }, { 420, height }, { 900, height } })
+    local road = build(world_of(ground), ground, { to = { 900, 0 } })
+    assert(road.length > 4000 and road.length < 4700, road.length)
+    assert(metres_of(road, "tunnel") > 0.75 * road.length)
+  end
+end)
+
+check.test("a high mountain does not pull its tunnel up into an arch", function()
+  local ground = f.curve(f.x, { { 0, 0 }, { 200, 0 }, { 210, 400 }, { 2700, 400 }, { 2710, 0 } })
+  local world = world_of(ground)
+  local road = world:road(assert(world:survey { from = { 0, 0 }, to = { 2900, 0 }, profile = PROFILE }))
+  check.near(road:at(road.length / 2).position.y, 0, 1.5)
+end)
+
 check.test("the road's whole width keeps out of outlines and regions, however thin, and finds a gap", function()
   local walls = { rectangle(200, -9000, 201, 80), wb.region { outline = rectangle(200, 120, 201, 9000) } }
   local world = world_of(rolling)

@@ -21,13 +21,15 @@ static inline double wbm_survey_bridge_rate(const wbm_survey_task *task, double 
     return task->bridge * (4 + 0.12 * height);
 }
 
+static inline double wbm_survey_tunnel_rate(const wbm_survey_task *task) { return task->tunnel * 9; }
+
 /* Of the earthworks or the structure that carry a road `above` metres over the ground. The section of a cut or a fill
  * grows with the square of its depth. The price passes into a structure's over 2 m, so that it has no step. */
 static inline double wbm_survey_works_rate(const wbm_survey_task *task, double above) {
     const double depth = fabs(above), earth = task->earth * 0.22 * depth * (1 + depth * 0.6 / (task->reach + 1.5));
     const double into = (depth - (above > 0 ? WBM_SURVEY_BRIDGE_FROM : WBM_SURVEY_TUNNEL_FROM) + 1.5) / 2;
     if (into <= 0) return earth;
-    const double structure = above > 0 ? wbm_survey_bridge_rate(task, depth) : task->tunnel * 9;
+    const double structure = above > 0 ? wbm_survey_bridge_rate(task, depth) : wbm_survey_tunnel_rate(task);
     return structure < INFINITY ? wbm_lerp(earth, structure, wbm_min(into, 1)) : earth;
 }
 
@@ -53,6 +55,9 @@ typedef struct wbm_survey_spot {
 
 wbm_survey_spot wbm_survey_spot_of(const wbm_survey_task *task, const wbm_survey_reading *reading, wbm_xz place,
                                    wbm_xz direction);
+
+/* Where a road lies that needs no cut, and no more fill than the water asks for. */
+static inline double wbm_survey_surface(const wbm_survey_spot *spot) { return wbm_max(spot->ground, spot->lowest); }
 
 /* The nearest height to `height` that the water and any road or pad there allow. */
 static inline double wbm_survey_allowed_height(const wbm_survey_spot *spot, double height) {

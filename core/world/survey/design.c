@@ -25,19 +25,15 @@
 #define JOINS_WITHIN 1.5
 #define PASSES_FROM 5.8
 
-static double straight_after(const wbm_survey_vertex *from) {
-    return from->leg - from->radius * from->tangent - from[1].radius * from[1].tangent;
-}
-
 static bool is_compound(const wbm_survey_vertex *from) {
-    return from->turn * from[1].turn > 0 && straight_after(from) < COMPOUND_WITHIN;
+    return from->turn * from[1].turn > 0 && wbm_survey_straight_after(from) < COMPOUND_WITHIN;
 }
 
 /* Spirals move an arc in by a 24th of their square over its radius, and start half their length earlier. */
 static double spiral_of(const wbm_survey_vertex *vertex) {
     const double radius = vertex->radius, secant = sqrt(1 + vertex->tangent * vertex->tangent);
     if (radius > WIDEST_SPIRALLED || vertex->stop || is_compound(vertex - 1) || is_compound(vertex)) return 0;
-    const double room = wbm_min(straight_after(vertex - 1), straight_after(vertex)) / 2;
+    const double room = wbm_min(wbm_survey_straight_after(vertex - 1), wbm_survey_straight_after(vertex)) / 2;
     double spiral = wbm_min(SPIRAL_FACTOR * sqrt(radius), SPIRAL_SHARE * radius * fabs(vertex->turn));
     spiral = wbm_min(spiral, sqrt(24 * radius * GREATEST_SHIFT / secant));
     spiral = floor(wbm_min(spiral, 2 * (room - GREATEST_SHIFT - TANGENT_MARGIN)));
@@ -145,7 +141,7 @@ static bool verify(wbm_survey_task *task, const wbm_alignment *road, const wbm_s
     for (const wbm_survey_section *section = land->sections; section < land->sections + land->count; section++) {
         const char *fault = fault_at(task, section);
         if (fault) return refuse(task, fault, section->place);
-        WBM_APPEND(task->arena, &stations, (wbm_survey_station){section->place, .length = land->step});
+        WBM_APPEND(task->arena, &stations, (wbm_survey_station){section->place, .length = land->step, section->height});
     }
     const wbm_survey_station *crowded =
         wbm_survey_find_crowding(&stations, 0, stations.count, land->step, 2 * task->reach + 1);

@@ -18,6 +18,8 @@
 /* The weight of a square for each metre of a road that is about a metre off the ground, and that of a structure. */
 #define EARTH_WEIGHT 1.0
 #define STRUCTURE_WEIGHT 0.002
+/* Metres. Deeper than this the weight fades, or a mountain would pull its tunnel up into an arch. */
+#define DEEP_TUNNEL 30.0
 /* Prices of the limits, for each metre past them: from what must hold down to what is only wanted. */
 #define GRADE_PRICE 1e6
 #define FLOOD_PRICE 3e3
@@ -38,14 +40,12 @@ typedef struct grading {
     wbm_quadratic_program program;
 } grading;
 
-static bool is_pinned(const wbm_survey_vertex *vertex) { return vertex->stop && vertex->stop->has_height; }
-
 /* The sum of a span's heights and grades, each by a factor: first those of its start, and then those of its end. */
 static wbm_linear_sum sum_over(const grading *work, size_t span, const double factors[4]) {
     wbm_linear_sum sum = {0};
     for (size_t end = 0; end < 2; end++) {
         const wbm_survey_vertex *vertex = &work->vertices->items[span + end];
-        if (is_pinned(vertex))
+        if (wbm_survey_is_pinned(vertex))
             sum.constant += factors[2 * end] * vertex->stop->height;
         else
             sum.terms[sum.count++] = (wbm_term){2 * (span + end), factors[2 * end]};
@@ -84,7 +84,11 @@ static void shape_span(grading *work, size_t span) {
 
 /* Of the square of the height over the ground, so that its slope is that of the true price at `above`. */
 static double earth_weight(const wbm_survey_task *task, const wbm_survey_spot *spot, double above) {
-    if (spot->wet > 0 || (above < -WBM_SURVEY_TUNNEL_FROM && task->tunnel < INFINITY)) return STRUCTURE_WEIGHT;
+    if (spot->wet > 0) return STRUCTURE_WEIGHT;
+    if (above < -WBM_SURVEY_TUNNEL_FROM && task->tunnel < INFINITY) {
+        const double share = wbm_min(DEEP_TUNNEL / -above, 1);
+        return STRUCTURE_WEIGHT * share * share;
+    }
     if (above > WBM_SURVEY_BRIDGE_FROM + 1 && task->bridge < INFINITY) return 10 * STRUCTURE_WEIGHT;
     return EARTH_WEIGHT * (0.3 + 0.7 / wbm_max(fabs(above), 1));
 }
@@ -109,7 +113,7 @@ static void fit_section(grading *work, size_t span, const wbm_survey_section *se
         wbm_program_add_limits(program, &sum, spot->level + low, spot->level + high, (wbm_penalty){LEVEL_PRICE * step});
     }
     const double weight = earth_weight(work->task, spot, height - spot->ground);
-    sum.constant -= wbm_max(spot->ground, spot->lowest);
+    sum.constant -= wbm_survey_surface(spot);
     wbm_program_add_square(program, &sum, weight * step);
 }
 
@@ -149,8 +153,9 @@ void wbm_survey_fit_heights(const wbm_survey_task *task, const wbm_survey_vertic
     for (int k = 0; k < REWEIGHTINGS; k++) values = solve(&work, land, values);
     for (size_t i = 0; i < vertices->count; i++) {
         const wbm_survey_vertex *vertex = &vertices->items[i];
-        const double height =
-            is_pinned(vertex) ? vertex->stop->height : wbm_survey_rounded(values ? values[2 * i] : vertex->height);
+        const double height = wbm_survey_is_pinned(vertex)
+                                  ? vertex->stop->height
+                                  : wbm_survey_rounded(values ? values[2 * i] : vertex->height);
         points[i].position.y = (wbm_optional)WBM_SOME(height);
         points[i].grade =
             (wbm_optional)WBM_SOME(values ? wbm_survey_rounded(100 * values[2 * i + 1] / GRADE_LENGTH) + 0.0 : 0);

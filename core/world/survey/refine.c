@@ -8,17 +8,18 @@
  * A change is made on a copy of the few vertices round it, and only the road between those is priced again. The radius,
  * the obstacles and the road's distance from itself are kept throughout. The grade has a steep price instead, so that a
  * road that is too steep can mend. */
+#include "world/survey/refine.h"
+
 #include "world/survey/costs.h"
-#include "world/survey/tangents.h"
 
 #include <string.h>
 
-/* The share of the greatest grade that is free of charge, and how much less that is in each later attempt. */
+/* The share of the greatest grade that is free of charge. */
 #define GRADE_SHARE 0.975
-#define GRADE_SHARE_STEP 0.06
 /* A rise past this share of the limit could not be built at all, and counts so many times more. */
 #define LIMIT_SHARE 0.99
 #define OVER_LIMIT_FACTOR 8.0
+/* Of the tightest bend here to that of the road, which leaves room for rounding. */
 #define RADIUS_FACTOR 1.01
 /* What a change must save to be made. */
 #define LEAST_GAIN 0.2
@@ -26,6 +27,7 @@
 #define GREATEST_TURN 2.3
 /* Metres: a wider arc is as good as straight. */
 #define WIDEST_RADIUS 800.0
+/* Metres between two vertices. */
 #define SHORTEST_LEG 5.0
 /* Metres by which the middle of an arc may miss its stop. */
 #define STOP_TOLERANCE 0.05
@@ -37,7 +39,8 @@
 #define GRADE_CHANGE_COST 0.04
 
 /* Vertices to each side of a change: those that are copied, and those that it may come too near to. */
-enum { MARGIN = 4, WINDOW = 2 * MARGIN + 2, NEIGHBOURHOOD = 16, STOP_ITERATIONS = 12 };
+enum { MARGIN = 4, WINDOW = 2 * MARGIN + 2, NEIGHBOURHOOD = 16 };
+enum { STOP_ITERATIONS = 12, MOST_DOUBLINGS = 4 };
 
 /* A copy of some vertices, of which those from `first` to `last` have moved. */
 typedef struct window {
@@ -52,7 +55,8 @@ typedef struct refinement {
     wbm_survey_vertices *vertices;
     WBM_ARRAY(double) costs; /* Of the road from each vertex to the next. */
     wbm_survey_stations stations;
-    double grade, radius, widest, strictness;
+    double grade, radius, widest;
+    double strictness; /* A factor on the price of all that is not allowed, so that dear earth never outweighs it. */
 } refinement;
 
 static double station_rate(const refinement *work, const wbm_survey_station *at) {
@@ -161,7 +165,7 @@ static void adopt(refinement *work, const window *part, const double *costs, siz
     }
     memcpy(vertices, part->vertices, part->count * sizeof *vertices);
     memcpy(kept + first, costs + first, (end - first) * sizeof *kept);
-    for (size_t i = first; i <= end; i++) vertices[i].is_restless = true;
+    for (size_t i = first; i <= end; i++) vertices[i].is_active = true;
 }
 
 /* Keeps a changed window if its road is sound, and cheaper. With `keeps_plan`, only heights have changed. */
@@ -228,7 +232,7 @@ static bool try_merge(refinement *work, size_t index) {
 static void try_moves(refinement *work, size_t index, size_t moved, wbm_xz step) {
     for (int side = 0; side < 2; side++, step = wbm_xz_scale(step, -1)) {
         int steps = 0;
-        for (; steps < 4; steps++) {
+        for (; steps < MOST_DOUBLINGS; steps++) {
             window part = window_at(work, index, moved);
             for (size_t i = part.first; i <= part.last; i++)
                 part.vertices[i].place = wbm_xz_along(part.vertices[i].place, step, 1 << steps);
@@ -241,7 +245,7 @@ static void try_moves(refinement *work, size_t index, size_t moved, wbm_xz step)
 static bool try_height(refinement *work, size_t index, size_t moved, double rise) {
     window part = window_at(work, index, moved);
     for (size_t i = part.first; i <= part.last; i++) {
-        if (part.vertices[i].stop && part.vertices[i].stop->has_height) return false;
+        if (wbm_survey_is_pinned(&part.vertices[i])) return false;
         part.vertices[i].height += rise;
     }
     return try_window(work, &part, true);
@@ -275,7 +279,7 @@ static bool thin_out(refinement *work) {
     const size_t count = work->vertices->count;
     for (size_t i = 1; i + 1 < work->vertices->count; i++) {
         const wbm_survey_vertex *vertex = &work->vertices->items[i];
-        if (vertex->is_restless && !vertex->stop && !try_removal(work, i) && !vertex[1].stop) try_merge(work, i);
+        if (vertex->is_active && !vertex->stop && !try_removal(work, i) && !vertex[1].stop) try_merge(work, i);
     }
     return work->vertices->count < count;
 }
@@ -287,7 +291,7 @@ void wbm_survey_refine(wbm_survey_raster *raster, wbm_survey_vertices *vertices)
     refinement work = {task,
                        raster,
                        vertices,
-                       .grade = task->grade * (GRADE_SHARE - GRADE_SHARE_STEP * task->attempt),
+                       .grade = wbm_survey_grade_share(task, GRADE_SHARE),
                        .radius = task->radius * RADIUS_FACTOR,
                        .widest = wbm_max(WIDEST_RADIUS, 3 * task->radius),
                        .strictness = wbm_max(task->earth, 1)};
@@ -299,11 +303,11 @@ void wbm_survey_refine(wbm_survey_raster *raster, wbm_survey_vertices *vertices)
                    i + 1 < vertices->count ? land_cost(&work, &vertices->items[i], INFINITY) : 0);
     for (size_t round = 0; round < WBM_COUNT_OF(steps); round++) {
         for (size_t i = 0; (!round || steps[round] != steps[round - 1]) && i < vertices->count; i++)
-            vertices->items[i].is_restless = true;
+            vertices->items[i].is_active = true;
         while (thin_out(&work)) continue;
         for (size_t i = 1; i + 1 < vertices->count; i++) {
-            if (!vertices->items[i].is_restless) continue;
-            vertices->items[i].is_restless = false;
+            if (!vertices->items[i].is_active) continue;
+            vertices->items[i].is_active = false;
             adjust(&work, i, steps[round]);
         }
     }

@@ -1,7 +1,7 @@
 /* Finds a road between stops, in stages that are each finer than the last:
  *
- *   guide.c       the cost to go, on lattices from coarse to fine, with bridges and tunnels as long moves
- *   search.c      a road of short arcs that keeps the radius and the grade, by a beam search that the guide leads
+ *   guide/        the cost to go, on lattices from coarse to fine, with bridges and tunnels as long moves
+ *   search/       a road of short arcs that keeps the radius and the grade, by a beam search that the guide leads
  *   refine.c      the same as a few tangents and arcs, improved by a pattern search
  *   grade_line.c  its heights on the exact land, by a quadratic program
  *   design.c      its spirals, and the verification of the road as it will be built
@@ -14,6 +14,7 @@
 #include "world/snapshot.h"
 #include "world/survey/cache.h"
 #include "world/survey/design.h"
+#include "world/survey/refine.h"
 
 #define DEFAULT_RADIUS 25.0
 /* Metres between the inner edge of the tightest bend and its centre. */

@@ -107,12 +107,11 @@ static wbm_survey_station on_arc(const wbm_survey_vertex *vertex, wbm_xz touch, 
                                 wbm_turned((wbm_xz){1 - versine, sine}, direction)};
 }
 
-double wbm_survey_trace(wbm_arena *arena, const wbm_survey_vertex *from, double step, wbm_survey_stations *stations) {
+void wbm_survey_trace(wbm_arena *arena, const wbm_survey_vertex *from, double step, wbm_survey_stations *stations) {
     const wbm_survey_vertex *to = from + 1;
-    const double setbacks[2] = {from->radius * from->tangent, to->radius * to->tangent};
-    const double arc = from->radius * fabs(from->turn) / 2, straight = from->leg - setbacks[0] - setbacks[1];
+    const double arc = from->radius * fabs(from->turn) / 2, straight = wbm_survey_straight_after(from);
     const double length = arc + straight + to->radius * fabs(to->turn) / 2;
-    const wbm_xz start = wbm_xz_along(from->place, from->direction, setbacks[0]),
+    const wbm_xz start = wbm_xz_along(from->place, from->direction, from->radius * from->tangent),
                  end = wbm_xz_along(start, from->direction, straight);
     const size_t count = 1 + (size_t)(length / step);
     WBM_ARENA_RESERVE(arena, stations, count);
@@ -126,7 +125,6 @@ double wbm_survey_trace(wbm_arena *arena, const wbm_survey_vertex *from, double 
         station->length = length / (double)count;
         station->height = from->height + share * (to->height - from->height);
     }
-    return length;
 }
 
 /* A station that is far off rules out all those within that distance of it, so most are skipped. */
@@ -145,8 +143,8 @@ const wbm_survey_station *wbm_survey_find_crowding(const wbm_survey_stations *st
                 continue;
             }
             const double room = wbm_xz_distance(all[i].place, all[k].place) - spacing;
-            if (room < 0) return &all[i];
-            k += (size_t)(room / step);
+            if (room < 0 && fabs(all[i].height - all[k].height) < WBM_SURVEY_LOOP_HEIGHT) return &all[i];
+            k += (size_t)(wbm_max(room, 0) / step);
         }
     }
     return NULL;

@@ -12,6 +12,9 @@
 /* Metres that a road's edge keeps from what it avoids, which is more than rasters and rounding can lose. */
 #define WBM_SURVEY_MARGIN 2.0
 
+/* Metres of height from which a road may pass over itself. So only a tunnel or a viaduct does, and never a fill. */
+#define WBM_SURVEY_LOOP_HEIGHT 30.0
+
 /* A place that the road must pass: an end, or one of `via`. */
 typedef struct wbm_survey_stop {
     wbm_xz place;
@@ -78,9 +81,14 @@ static inline bool wbm_survey_has_obstacles(const wbm_survey_task *task) {
     return task->avoid_distance || task->desc->avoid_field;
 }
 
+/* A share of the greatest grade, which is less in each later attempt. */
+static inline double wbm_survey_grade_share(const wbm_survey_task *task, double share) {
+    return task->grade * (share - 0.06 * task->attempt);
+}
+
 /* The grade that the search plans with. The rest lets later stages cut corners and round the crests. */
 static inline double wbm_survey_planned_grade(const wbm_survey_task *task) {
-    return task->grade * (0.94 - 0.06 * task->attempt);
+    return wbm_survey_grade_share(task, 0.94);
 }
 
 /* Metres between the centrelines of two parts of the road, such as the legs of a hairpin. */

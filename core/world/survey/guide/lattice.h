@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/containers/priority_queue.h"
-#include "world/survey/guide.h"
+#include "world/survey/guide/guide.h"
 
 /* Metres between the nodes of the last lattice, unless the road's bends are far wider. */
 #define WBM_SURVEY_FINEST_CELL 16.0
@@ -63,3 +63,11 @@ static inline wbm_survey_node *wbm_survey_find_node(const wbm_survey_guide *grid
                ? &tile->nodes[(j & (WBM_SURVEY_TILE - 1)) * WBM_SURVEY_TILE + (i & (WBM_SURVEY_TILE - 1))]
                : NULL;
 }
+
+/* For a place in cells. It enters that tile. */
+static inline wbm_survey_node *wbm_survey_nearest_node(const wbm_survey_guide *grid, double i, double j) {
+    return wbm_survey_find_node(grid, wbm_survey_floor(i + 0.5), wbm_survey_floor(j + 0.5), true);
+}
+
+/* Settles the nodes up to the start. With `looks_round`, it goes on to all those on ways that are nearly as good. */
+void wbm_survey_find_costs(wbm_survey_guide *grid, bool looks_round);

@@ -1,5 +1,5 @@
 /* Prices the land at each node of a guide. */
-#include "world/survey/lattice.h"
+#include "world/survey/guide/lattice.h"
 
 /* The rate of a node that may be too near an obstacle. The lattice cannot tell, so any sure way is preferred. */
 #define DOUBT_RATE 1e4

@@ -22,6 +22,7 @@ typedef struct wbm_survey_trails {
 const wbm_survey_trail *wbm_survey_trail_after(wbm_survey_trails *trails, const wbm_survey_trail *before,
                                                wbm_vec3 position, int move);
 
-/* Whether a place that lies so many `moves` after a trail comes within `spacing` of an earlier part of it. */
-bool wbm_survey_trail_is_near(const wbm_survey_trail *trail, wbm_xz place, uint32_t moves, double move_length,
+/* Whether a position that lies so many `moves` after a trail comes within `spacing` of an earlier part of it, and
+ * not far over or under that. */
+bool wbm_survey_trail_is_near(const wbm_survey_trail *trail, wbm_vec3 position, uint32_t moves, double move_length,
                               double spacing);

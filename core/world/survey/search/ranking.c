@@ -1,5 +1,5 @@
 /* A counting sort by the logarithm of each estimate's excess over the best, so that it is finest where it matters. */
-#include "world/survey/ranking.h"
+#include "world/survey/search/ranking.h"
 
 #include "base/assert.h"
 
