@@ -205,6 +205,21 @@ check.test("what cannot be built as asked is warned of", function()
   check.equal(#parts.problems(world, "no_terrain"), 1)
 end)
 
+check.test("the slopes of plots spare a river behind them", function()
+  for _, slope in ipairs { -0.1, 0.1 } do
+    local world, bare = land(f.z * slope), land(f.z * slope)
+    for _, each in ipairs { world, bare } do
+      each:river { points = { { -20, 34 }, { 80, 34 } }, width = 3 }
+    end
+    local plots = world:lots { road = eastward(world, 60), side = "right", depth = 22, models = { shed } }.plots
+    check.equal(#plots, 3)
+    for z = 31, 37 do
+      check.equal(world:height(30, z), bare:height(30, z))
+    end
+    check.equal(world:problems(), {})
+  end
+end)
+
 check.test("plots count towards the limit of paint and placed models, at once", function()
   local world = wb.world {}
   local road = eastward(world, 600e3)

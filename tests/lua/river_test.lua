@@ -65,12 +65,20 @@ check.test("a river holds its water across a steep hillside, and down a cliff", 
 end)
 
 check.test("the gorge of a lower river leaves the bank of a higher one standing", function()
-  local world = land(f.curve(f.x, { { -60, -6 }, { -40, 0 }, { 200, 0 } }))
+  local world = land(f.curve(f.x, { { -60, -25 }, { -40, 0 }, { 200, 0 } }))
   local high = world:river { points = { { 0, 0 }, { 150, 0 } }, width = 10 }
   local low = world:river { points = { { -60, 14 }, { 150, 14 } }, width = 6 }
-  assert(low:at(100).position.y < high:at(40).position.y - 5)
+  assert(low:at(100).position.y < high:at(40).position.y - 20)
   check_sound(world, high)
   check_sound(world, low)
+end)
+
+check.test("a river backs up beside a higher one that is too close for a ridge", function()
+  local world = land(f.curve(f.x, { { -60, -6 }, { -40, 0 }, { 200, 0 } }))
+  local high = world:river { points = { { 0, 0 }, { 150, 0 } }, width = 10 }
+  local low = world:river { points = { { -60, 10.5 }, { 150, 10.5 } }, width = 6 }
+  check.near(low:at(100).position.y, high:at(40).position.y, 0.51)
+  check.equal(codes(world), "river_raised")
 end)
 
 check.test("a river keeps its banks round a hairpin in rapids", function()

@@ -6,7 +6,8 @@
  * so the order of the channels never matters, and no river dams another.
  *
  * Where two channels pass close by each other, the bank of the lower would cut through the levee of the higher. So each
- * gives both limits once more with far steeper banks, and the ceiling stays over the ridge that those allow.
+ * gives both limits once more with banks that steepen into cliffs, and the ceiling stays over the ridge that those
+ * allow.
  *
  * Beyond its ends a segment's limits draw back faster than the river falls. Otherwise the foot of some rapids would
  * undercut the banks at their head. */
@@ -54,11 +55,11 @@ static inline void limit_place(wbm_ground_batch *batch, size_t i, const wbm_chan
     const double past = wbm_max(
         wbm_max(wbm_xz_dot(wbm_xz_sub(a->place, place), a->mitre), wbm_xz_dot(wbm_xz_sub(place, b->place), b->mitre)),
         0);
-    const double run = wbm_slope_run(cut_edge, crest + reach);
-    const double cut = cut_edge < 0 ? bed_at(cut_edge + half_width, half_width, depth) : slope * run;
+    const double cut = cut_edge < 0 ? bed_at(cut_edge + half_width, half_width, depth)
+                                    : slope * wbm_slope_run(cut_edge, crest + reach);
+    const double steep_cut = cut_edge < 0 ? cut : WBM_RIDGE_SLOPE * wbm_slope_run(cut_edge, crest);
     batch->ceilings[i] = wbm_min(batch->ceilings[i], level + cut + steepest * past);
-    batch->steep_ceilings[i] =
-        wbm_min(batch->steep_ceilings[i], level + (cut_edge < 0 ? cut : WBM_RIDGE_SLOPE * run) + steepest * past);
+    batch->steep_ceilings[i] = wbm_min(batch->steep_ceilings[i], level + steep_cut + steepest * past);
     const bool is_drowned = a->is_drowned != 0 || b->is_drowned != 0;
     /* It leaves no trace on a lake's bed that lies deeper than its own. */
     if (!is_drowned || batch->heights[i] > level + cut - ROUNDING) batch->edges[i] = wbm_min(batch->edges[i], edge);

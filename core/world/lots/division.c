@@ -33,6 +33,8 @@ enum { TRIES_PER_FRONTAGE = 16 };
 #define TERRACE_SLOPE 2.5
 #define NARROWEST_TERRACE 4.0
 #define WIDEST_TERRACE 20.0
+/* Beside a river it is at least this many times as wide. */
+#define STEEPEST_TERRACE 1.0
 
 typedef struct edge_point {
     double along; /* The edge's own length up to here. */
@@ -200,8 +202,14 @@ static wbm_status fit_to_ground(const divider *work, const candidate *plot, wbm_
     if (!made->is_levelled) return WBM_OK;
     double highest = 0;
     for (size_t i = CORNERS; i < WBM_COUNT_OF(places); i++) highest = wbm_max(highest, fabs(ground[i] - level));
-    made->pads[WBM_LOT_TERRACE].blend =
-        wbm_pad_margin(land->terrain) + wbm_clamp(TERRACE_SLOPE * highest, NARROWEST_TERRACE, WIDEST_TERRACE);
+    const double margin = wbm_pad_margin(land->terrain);
+    made->pads[WBM_LOT_TERRACE].blend = margin + wbm_clamp(TERRACE_SLOPE * highest, NARROWEST_TERRACE, WIDEST_TERRACE);
+    /* A slope steepens so as to spare a river. */
+    for (wbm_lot_pad *pad = made->pads; pad < made->pads + WBM_LOT_PADS; pad++) {
+        const double room = wbm_room_beside_rivers(land, pad, margin + WIDEST_TERRACE);
+        *is_fit &= room >= margin + wbm_min(STEEPEST_TERRACE * highest, WIDEST_TERRACE);
+        pad->blend = wbm_min(pad->blend, room);
+    }
     return WBM_OK;
 }
 

@@ -162,6 +162,38 @@ wbm_status wbm_is_land_free(wbm_lot_obstacles *obstacles, const wbm_xz *outline,
     return *is_free ? check_dry(&test, is_free) : test.status;
 }
 
+typedef struct shore_search {
+    const wbm_lot_pad *pad;
+    double room;
+} shore_search;
+
+static double distance_to_line(wbm_xz from, wbm_xz to, wbm_xz place) {
+    return wbm_xz_distance(place, wbm_xz_along(from, wbm_xz_sub(to, from), wbm_xz_project(from, to, place)));
+}
+
+/* Two lines that do not cross are nearest at an end of one. */
+static bool near_shore(void *user, void *water) {
+    shore_search *search = user;
+    const wbm_channel *channel = ((const wbm_plot *)water)->channel;
+    const wbm_xz *corners = search->pad->corners;
+    for (size_t i = 0; channel && i < channel->station_count; i++) {
+        const wbm_channel_station *a = &channel->stations[i], *b = a + (i + 1 < channel->station_count);
+        const double shore = wbm_max(a->half_width, b->half_width) + wbm_shore_width(channel->cell);
+        for (size_t k = 0; k < 4; k++) {
+            const double distance = wbm_min(distance_to_line(corners[k], corners[(k + 1) % 4], a->place),
+                                            distance_to_line(a->place, b->place, corners[k]));
+            search->room = wbm_min(search->room, distance - shore);
+        }
+    }
+    return true;
+}
+
+double wbm_room_beside_rivers(const wbm_land_plan *land, const wbm_lot_pad *pad, double most) {
+    shore_search search = {pad, most};
+    wbm_visit_plots_near(&land->waters, wbm_area_grown(wbm_area_round(pad->corners, 4), most), near_shore, &search);
+    return search.room;
+}
+
 void wbm_lot_obstacles_free(wbm_lot_obstacles *obstacles) {
     wbm_map_free(&obstacles->junctions, obstacles->draft->context->allocator);
 }

@@ -22,4 +22,7 @@ typedef struct wbm_lot_obstacles {
 wbm_status wbm_is_land_free(wbm_lot_obstacles *obstacles, const wbm_xz *outline, size_t count, bool *is_free,
                             wbm_error *error);
 
+/* Metres from a pad to the nearest shore of a river, or `most` if that is less. */
+double wbm_room_beside_rivers(const wbm_land_plan *land, const wbm_lot_pad *pad, double most);
+
 void wbm_lot_obstacles_free(wbm_lot_obstacles *obstacles);

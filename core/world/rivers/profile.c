@@ -3,7 +3,7 @@
  * The surface is the running minimum of the ground on its line and both its banks, a little lower. So it only falls, it
  * cuts through any rise, and it needs no levee on a hillside. Smoothing keeps it monotone. Where it lies in other
  * water it has that water's level, and it is nowhere lower upstream of there: that is a backwater, which levees hold
- * if the ground does not. */
+ * if the ground does not. It backs up likewise where its shore touches a higher river. */
 #include "base/error.h"
 #include "world/rivers/stages.h"
 
@@ -32,6 +32,8 @@
 /* Metres that another river may lie lower at a corner of the surface, and still be joined. It falls across the mouth.
  */
 #define JOINING_STEP 0.5
+/* Metres before a confluence within which a river does not back up beside the other, as it has to fall with that. */
+#define CONFLUENCE_LENGTH 30.0
 /* The share of its own width that another river must have, for one that finds its way to end there. */
 #define RECEIVING_SHARE 0.5
 
@@ -157,6 +159,21 @@ static void fall_before_bends(const profiler *work, double *levels) {
     }
 }
 
+static void back_up(const profiler *work, double *levels) {
+    const wbm_river_point *points = work->course->points;
+    double backwater = -INFINITY, to_confluence = INFINITY;
+    for (size_t i = work->count; i-- > 0;) {
+        const land_row *row = &work->land[i];
+        if (i + 1 < work->count) to_confluence += wbm_xz_distance(points[i].place, points[i + 1].place);
+        if (row->is_river[MIDDLE]) to_confluence = 0;
+        backwater = wbm_max(backwater, row->water[MIDDLE]);
+        for (int side = RIGHT; side <= LEFT && to_confluence > CONFLUENCE_LENGTH; side++) {
+            if (row->is_river[side]) backwater = wbm_max(backwater, row->water[side] - JOINING_STEP);
+        }
+        levels[i] = wbm_max(levels[i], backwater);
+    }
+}
+
 static double *lay_levels(const profiler *work) {
     const size_t count = work->count;
     double *levels = wbm_arena_alloc(work->arena, count, sizeof *levels), lowest = INFINITY;
@@ -171,11 +188,7 @@ static double *lay_levels(const profiler *work) {
         levels[i] = lowest = wbm_min(wbm_min(lowest, levels[i]), is_drowned(row) ? row->water[MIDDLE] : brim);
     }
     fall_before_bends(work, levels);
-    double backwater = -INFINITY;
-    for (size_t i = count; i-- > 0;) {
-        backwater = wbm_max(backwater, work->land[i].water[MIDDLE]);
-        levels[i] = wbm_max(levels[i], backwater);
-    }
+    back_up(work, levels);
     return levels;
 }
 
