@@ -129,22 +129,32 @@ static void round_brinks(double *levels, size_t count) {
     }
 }
 
-/* Lowers a level to what the ground at a place can hold, beside the lengths of the river from a station on. */
-static double held_level(const profiler *work, const double *levels, size_t first, wbm_xz place, double level) {
+/* The highest level that the ground at a place can hold beside a later segment, with a ridge between. */
+static double level_held_beside(const profiler *work, const double *levels, size_t segment, wbm_xz place) {
+    const wbm_river_point *a = &work->course->points[segment];
+    const double t = wbm_xz_project(a->place, a[1].place, place);
+    if (t == 0) return INFINITY;
+    const double edge = wbm_xz_distance(place, wbm_xz_along(a->place, wbm_xz_sub(a[1].place, a->place), t)) -
+                        wbm_lerp(a->width, a[1].width, t) / 2;
+    /* The triangle under the place has corners that lie nearer. */
+    return wbm_lerp(levels[segment], levels[segment + 1], t) +
+           WBM_RIDGE_SLOPE * wbm_max(edge - wbm_shore_width(work->cell), 0);
+}
+
+/* The same at both shores of a station, for all the segments after it. It strides over those that cannot come near
+ * enough for their fall. */
+static double level_held_at(const profiler *work, const double *levels, size_t station) {
     const wbm_river_course *course = work->course;
-    for (size_t k = first; k + 1 < work->count; k++) {
-        const wbm_river_point *a = &course->points[k];
-        const double t = wbm_xz_project(a->place, a[1].place, place);
-        const wbm_xz nearest = wbm_xz_along(a->place, wbm_xz_sub(a[1].place, a->place), t);
-        /* The triangle under the place has corners that lie nearer. */
-        const double away = wbm_xz_distance(place, nearest) - wbm_shore_width(work->cell);
-        const double ridge = WBM_RIDGE_SLOPE * wbm_max(away - wbm_lerp(a->width, a[1].width, t) / 2, 0);
-        if (t > 0) level = wbm_min(level, wbm_lerp(levels[k], levels[k + 1], t) + ridge);
-        /* So many segments come no more than half as near, and are passed over unless they fall too far for that. */
-        const double room = (away - course->widest / 2) / 2;
-        size_t skipped = (size_t)wbm_clamp(room / course->longest_step - 1, 0, (double)(work->count - 2 - k));
-        while (skipped && levels[k + 1 + skipped] + WBM_RIDGE_SLOPE * room < level) skipped /= 2;
-        k += skipped;
+    const double closest = course->widest + 2 * wbm_shore_width(work->cell), step = course->longest_step;
+    double level = levels[station];
+    for (size_t k = station + 1; k + 1 < work->count;) {
+        const double room = wbm_xz_distance(course->points[station].place, course->points[k].place) - closest;
+        size_t stride = (size_t)wbm_clamp(room / step, 1, (double)(work->count - 1 - k));
+        while (stride && levels[k + stride] + WBM_RIDGE_SLOPE * wbm_max(room - (double)stride * step, 0) < level)
+            stride = stride * 3 / 4;
+        for (int side = RIGHT; !stride && side <= LEFT; side++)
+            level = wbm_min(level, level_held_beside(work, levels, k, work->profile->rows[station].places[side]));
+        k += stride ? stride : 1;
     }
     return level;
 }
@@ -152,9 +162,7 @@ static double held_level(const profiler *work, const double *levels, size_t firs
 /* Where the river turns back on itself too closely for a ridge between the two lengths, it falls before the bend. */
 static void fall_before_bends(const profiler *work, double *levels) {
     for (size_t i = work->count; i-- > 0;) {
-        double level = levels[i];
-        for (int side = RIGHT; side <= LEFT; side++)
-            level = held_level(work, levels, i + 1, work->profile->rows[i].places[side], level);
+        const double level = level_held_at(work, levels, i);
         for (size_t k = i; k < work->count && levels[k] > level; k++) levels[k] = level;
     }
 }
