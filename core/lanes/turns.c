@@ -24,6 +24,8 @@
 #define ARC_DIVISOR 22
 /* Metres, roughly, of the loop of a U-turn. */
 #define U_TURN_LENGTH 20.0
+/* Metres past a mouth that a driver needs to leave a lane which ends square. */
+#define ROOM_TO_MERGE 16.0
 
 /* Where a movement meets a road. */
 typedef struct mouth {
@@ -33,14 +35,47 @@ typedef struct mouth {
     uint64_t identity;
 } mouth;
 
+static bool has_lane_beside(wbm_zone_lanes lanes, const wbm_zone_lane *lane) {
+    size_t i = 0;
+    while (i < lanes.count && fabs(lanes.items[i].offsets[0] - lane->offsets[0]) >= lane->width / 2) i++;
+    return i < lanes.count;
+}
+
+/* Leaves out of an exit's lanes those that end square too soon, so that their traffic merges within the junction. */
+static void drop_short_exits(const wbm_lane_set *set, wbm_arena *scratch, const wbm_member *branch, int end,
+                             wbm_zone_lanes *lanes) {
+    const wbm_alignment *alignment = branch->road->alignment;
+    const int way = end ? 1 : -1;
+    const double start = wbm_range_end(branch->range, end);
+    const double apron = way * (start - wbm_range_end(branch->claim, end));
+    /* A lane may end in the next junction, or in the next branch of this one, where it has turns of its own. */
+    const double room = apron < 0 ? 0 : wbm_min(ROOM_TO_MERGE, branch->room[end] - apron);
+    for (double s = start; lanes->count > 1;) {
+        const double ahead = s + way * WBM_SAME_LANE_PLACE, wrapped = wbm_alignment_wrap(alignment, ahead);
+        if (wrapped != ahead && !alignment->spec->desc.closed) return;
+        const wbm_zone *zone = wbm_zone_at(&alignment->zones, wrapped);
+        s = ahead + way * fabs((end ? zone->to : zone->from) - wrapped);
+        if (fabs(s - start) >= room || zone->morph->is_shaped) return;
+        const wbm_zone_lanes before = wbm_member_lanes(scratch, branch, s, -way, way, set->traffic),
+                             after = wbm_member_lanes(scratch, branch, s, way, way, set->traffic);
+        if (before.count != lanes->count) return;
+        size_t kept = 0;
+        for (size_t i = 0; after.count < before.count && i < before.count; i++) {
+            if (has_lane_beside(after, &before.items[i])) lanes->items[kept++] = lanes->items[i];
+        }
+        if (kept) lanes->count = kept;
+    }
+}
+
 static mouth mouth_at(const wbm_lane_set *set, wbm_arena *scratch, const wbm_member *branch, int end, bool is_exit) {
     if (!branch->has_arm[end]) return (mouth){0};
     const int outward = end ? 1 : -1, way = is_exit ? outward : -outward;
     const double s = wbm_range_end(branch->range, end);
     mouth made = {wbm_member_point(branch, s, way), wbm_member_lanes(scratch, branch, s, outward, way, set->traffic),
                   wbm_branch_rules(set, branch, end), wbm_mouth_identity(set, branch, end)};
-    if (made.rules.turn_count != made.lanes.count || wbm_lane_use_of(set->traffic.kind) != WBM_USE_CAR)
-        made.rules.turn_count = 0;
+    const bool is_for_cars = wbm_lane_use_of(set->traffic.kind) == WBM_USE_CAR;
+    if (is_exit && is_for_cars) drop_short_exits(set, scratch, branch, end, &made.lanes);
+    if (made.rules.turn_count != made.lanes.count || !is_for_cars) made.rules.turn_count = 0;
     return made;
 }
 

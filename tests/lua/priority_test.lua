@@ -119,6 +119,24 @@ check.test("a pocket on either side leads only to its own side", function()
   end
 end)
 
+check.test("no turn leads into a lane that ends square too soon after the junction to leave it", function()
+  local lane = wb.get("stock:dashed_lane"):with { ends = "square" }
+  -- The junction's mouth is at about s = 164.
+  for to, exits in pairs { [168] = 1, [200] = 2 } do
+    local extra = { from = 0, to = to, right = { insert = lane, after = "lane" } }
+    local world = kit.crossroads({ profile = "stock:street", stretches = { extra } }, "street")
+    local count = 0
+    for _, turn in ipairs(world:lane({ -60, 4.9 }).next) do
+      count = count + (turn.turn == "straight" and 1 or 0)
+    end
+    check.equal(count, exits)
+    local route = world:route({ -60, 4.9 }, { 100, 1.6 })
+    for s = 0, route.length, 0.5 do
+      assert(math.abs(route:at(s).curvature) < 1 / 20, s)
+    end
+  end
+end)
+
 check.test("a forbidden turn is gone, and the others stay", function()
   local world, main, side = kit.crossroads("avenue", "street")
   local settings = world:junction { at = { 0, 0 }, forbid = { { from = side, to = main, turn = "left" } } }
