@@ -1,4 +1,4 @@
--- Features tried against each other: the land's edits on imported roads, and side edits in a junction on a bridge.
+-- Features tried against each other: the land's edits on imported roads, side edits on a bridge, and paint on ramps.
 -- trusted
 -- no-tsan
 local check = require "check"
@@ -117,4 +117,29 @@ check.test("side edits in a junction on a bridge lie on its deck, and give a fre
   assert(world:probe(0, -edge - 1).height > 8.9 and world:probe(0, 0, 7).water_depth > 0)
   road:update { stretches = {} }
   check.equal(world:hash(), plain)
+end)
+
+check.test("crossings on a ramp, on its road and over a ring's seam give a fresh world's hash after edits", function()
+  local function scene(is_edited)
+    local world = wb.world {}
+    local main = world:road { profile = "stock:country_road", points = { { 0, 0 }, { 500, is_edited and 9 or 0 } } }
+    local ramp = world:ramp { leaves = { road = main, s = 250 }, points = { { 450, 90 } } }
+    local ring =
+      world:road { profile = "stock:street", closed = true, points = { { 0, -50 }, { 60, -90 }, { 0, -130 } } }
+    local function zebra(road, from, to)
+      return world:paint { road = road, from = from, to = to, between = { -3, 3 }, fill = "zebra" }
+    end
+    zebra(ramp, 150, 153)
+    local moved = zebra(is_edited and ring or main, 180, 183)
+    local seam = zebra(ring, is_edited and 30 or ring.length - 1, is_edited and 33 or 2)
+    if is_edited then
+      world:hash()
+      main:update { points = { { 0, 0 }, { 500, 0 } } }
+      moved:update { road = main }
+      world:hash()
+      seam:update { from = ring.length - 1, to = 2 }
+    end
+    return world:hash()
+  end
+  check.equal(scene(true), scene(false))
 end)
