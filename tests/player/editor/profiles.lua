@@ -213,3 +213,10 @@ test("no input makes the tool fail, and undo gives back every byte and the first
   check.equal(hand.file(), text)
   check.equal(scene.world:hash(), hash)
 end)
+
+test("the line of a profile opens it in the tool", function()
+  hand.open(road('"stock:street"', 0) .. 'local _ = wb.profile { name = "spare", right = { "stock:lane" } }\n')
+  require("editor.main").select_line(scene.things("road")[1].line + 1, true)
+  hand.advance()
+  hand.sees "spare"
+end)

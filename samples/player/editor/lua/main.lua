@@ -162,6 +162,7 @@ local function look_at(thing)
 end
 
 ---Selects the last thing that is made at or before a line of the scene's file, and a point that has that line alone.
+---A line that starts only a profile shows that in the Profile tool.
 ---@param line integer
 ---@param keeps_camera boolean
 function main.select_line(line, keeps_camera)
@@ -169,6 +170,11 @@ function main.select_line(line, keeps_camera)
   for _, thing in ipairs(scene.things()) do
     local is_candidate = thing.file == host.status() and thing.line <= line and (kinds.of[thing.kind] or thing.keys.at)
     found = is_candidate and (not found or thing.line > found.line) and thing or found
+  end
+  for _, profile in ipairs(found and found.line == line and {} or scene.things "profile") do
+    if profile.file == host.status() and profile.line == line then
+      return require("editor.tools.profile").show(profile)
+    end
   end
   if not found then
     return session.say(("Line %d makes nothing that can be selected."):format(line), true)

@@ -102,6 +102,13 @@ local function pick_road()
   end
 end
 
+---Takes this tool, with a profile in it.
+---@param profile editor.Thing
+function tool.show(profile)
+  session.use(tool)
+  session.selection, chosen = {}, { profile }
+end
+
 function tool.frame()
   if handles.is_pointer_free() and not camera.is_moving() then
     pick_road()
