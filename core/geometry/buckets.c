@@ -3,6 +3,8 @@
  * search gives it from the first cell that the two share, which needs no marks to avoid repeats. */
 #include "geometry/buckets.h"
 
+#include "base/maths/short_vectors.h"
+
 /* So few are quicker to look through than to sort. */
 #define FEW 40
 
@@ -10,38 +12,36 @@
 enum { FROM_WEST = 1, FROM_NORTH = 2, FLAG_BITS = 2 };
 
 typedef struct cells {
-    size_t i0, j0, i1, j1;
+    uint32_t i0, j0, i1, j1;
 } cells;
 
-static size_t cell_of(double past, double per_metre, size_t count) {
-    return (size_t)wbm_clamp(past * per_metre, 0, (double)count - 1);
+static inline uint32_t cell_of(double past, double per_metre, double last) {
+    return (uint32_t)wbm_clamp(past * per_metre, 0, last);
 }
 
-static cells cells_of(const wbm_buckets *in, wbm_area area) {
-    const double scale = in->cells_per_metre;
-    return (cells){
-        cell_of(area.x0 - in->whole.x0, scale, in->columns), cell_of(area.z0 - in->whole.z0, scale, in->rows),
-        cell_of(area.x1 - in->whole.x0, scale, in->columns), cell_of(area.z1 - in->whole.z0, scale, in->rows)};
+static inline cells cells_of(const wbm_buckets *in, wbm_area area) {
+    const double scale = in->cells_per_metre, east = (double)(uint32_t)(in->columns - 1),
+                 south = (double)(uint32_t)(in->rows - 1);
+    return (cells){cell_of(area.x0 - in->whole.x0, scale, east), cell_of(area.z0 - in->whole.z0, scale, south),
+                   cell_of(area.x1 - in->whole.x0, scale, east), cell_of(area.z1 - in->whole.z0, scale, south)};
 }
 
 static uint32_t earlier_cells(cells covered, size_t i, size_t j) {
     return (i > covered.i0 ? FROM_WEST : 0U) | (j > covered.j0 ? FROM_NORTH : 0U);
 }
 
-/* Counts the entries of each cell, or once they have room, writes them from the back. */
-static void fill(const wbm_buckets *buckets) {
-    for (size_t k = buckets->count; k-- > 0;) {
-        const cells covered = cells_of(buckets, buckets->areas[k]);
-        for (size_t j = covered.j0; j <= covered.j1; j++) {
-            for (size_t i = covered.i0; i <= covered.i1; i++) {
-                uint32_t *start = &buckets->starts[j * buckets->columns + i];
-                if (buckets->entries) {
-                    buckets->entries[--*start] = (uint32_t)k << FLAG_BITS | earlier_cells(covered, i, j);
-                } else {
-                    ++*start;
-                }
-            }
-        }
+static void count_entries(const wbm_buckets *buckets, cells covered) {
+    for (size_t j = covered.j0; j <= covered.j1; j++) {
+        for (size_t i = covered.i0; i <= covered.i1; i++) buckets->starts[j * buckets->columns + i]++;
+    }
+}
+
+/* Each cell is filled from the back. */
+static void write_entries(const wbm_buckets *buckets, cells covered, uint32_t index) {
+    for (size_t j = covered.j0; j <= covered.j1; j++) {
+        for (size_t i = covered.i0; i <= covered.i1; i++)
+            buckets->entries[--buckets->starts[j * buckets->columns + i]] =
+                index << FLAG_BITS | earlier_cells(covered, i, j);
     }
 }
 
@@ -62,17 +62,20 @@ wbm_buckets wbm_buckets_make(wbm_arena *arena, const wbm_area *areas, size_t cou
     made.rows = 1 + (size_t)(depth * made.cells_per_metre);
     const size_t cell_count = made.columns * made.rows;
     made.starts = WBM_ARENA_NEW(arena, uint32_t, cell_count + 1);
-    fill(&made);
+    cells *covered = wbm_arena_alloc(arena, count, sizeof *covered);
+    for (size_t i = 0; i < count; i++) count_entries(&made, covered[i] = cells_of(&made, areas[i]));
     for (size_t i = 0; i < cell_count; i++) made.starts[i + 1] += made.starts[i];
     made.entries = wbm_arena_alloc(arena, made.starts[cell_count], sizeof(uint32_t));
-    fill(&made);
+    for (size_t i = count; i-- > 0;) write_entries(&made, covered[i], (uint32_t)i);
     return made;
 }
 
 /* The searches have no branches, which would be guessed wrong half the time. They write each index, and keep it or not.
  */
 static inline size_t touches(const wbm_area *own, wbm_area area) {
-    return (size_t)((own->x0 <= area.x1) & (area.x0 <= own->x1) & (own->z0 <= area.z1) & (area.z0 <= own->z1));
+    const wbm_mask4 low = (wbm_mask4)((wbm_double2){own->x0, own->z0} <= (wbm_double2){area.x1, area.z1}),
+                    high = (wbm_mask4)((wbm_double2){area.x0, area.z0} <= (wbm_double2){own->x1, own->z1});
+    return wbm_mask_bits(low & high) == 0xf;
 }
 
 /* It leaves out those with any of the flags in `seen`. */

@@ -13,6 +13,7 @@
 
 /* Crossings are worked out in doubles, so one may round to the wrong pixel, and then need another round. */
 #define MOST_ROUNDS 6
+#define FEW_PIXELS 24
 
 typedef struct arrangement {
     wbm_arena *arena;
@@ -73,13 +74,15 @@ static int compare_pixels(const void *a, const void *b) {
                                          : WBM_COMPARE(first->point, second->point);
 }
 
-/* Most sides pass only their own two ends. */
+/* Most sides pass only a few, and those are quicker to sort by insertion. */
 static void sort_pixels(hot_pixel *pixels, size_t count) {
-    if (count > 2) wbm_sort(pixels, count, sizeof *pixels, compare_pixels);
-    if (count != 2 || compare_pixels(pixels, pixels + 1) < 0) return;
-    const hot_pixel last = pixels[0];
-    pixels[0] = pixels[1];
-    pixels[1] = last;
+    if (count > FEW_PIXELS) wbm_sort(pixels, count, sizeof *pixels, compare_pixels);
+    for (size_t i = 1; count <= FEW_PIXELS && i < count; i++) {
+        const hot_pixel own = pixels[i];
+        size_t place = i;
+        for (; place > 0 && compare_pixels(&own, &pixels[place - 1]) < 0; place--) pixels[place] = pixels[place - 1];
+        pixels[place] = own;
+    }
 }
 
 static void split_sides(arrangement *work) {

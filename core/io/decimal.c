@@ -20,6 +20,18 @@ static bool at_digit(const scanner *s) { return s->next < s->end && *s->next >= 
 
 static bool take_minus(scanner *s) { return take(s, '+', '-') && s->next[-1] == '-'; }
 
+/* Appends a run of digits to a whole number, and gives how many of them it had no room for. */
+static int64_t take_digits(scanner *s, uint64_t *digits) {
+    scanner own = *s;
+    uint64_t sum = *digits;
+    for (; at_digit(&own) && sum < UINT64_MAX / 10 - 1; own.next++) sum = sum * 10 + (uint64_t)(*own.next - '0');
+    const char *full = own.next;
+    while (at_digit(&own)) own.next++;
+    *s = own;
+    *digits = sum;
+    return own.next - full;
+}
+
 /* An unevaluated sum, which has about 106 bits. */
 typedef struct double_double {
     double high, low;
@@ -60,14 +72,14 @@ bool wbm_parse_decimal(const char *text, size_t length, double *value) {
     scanner s = {text, text + length};
     const bool negative = take_minus(&s);
     uint64_t digits = 0;
-    int64_t exponent = 0;
-    bool any = false, in_fraction = false;
-    while (at_digit(&s) || (!in_fraction && (in_fraction = take(&s, '.', ',')) && at_digit(&s))) {
-        const bool fits = digits < UINT64_MAX / 10 - 1;
-        if (fits) digits = digits * 10 + (uint64_t)(*s.next - '0');
-        exponent += (fits ? 0 : 1) - (in_fraction ? 1 : 0);
-        any = true;
-        s.next++;
+    const char *start = s.next;
+    int64_t exponent = take_digits(&s, &digits);
+    bool any = s.next > start;
+    if (take(&s, '.', ',')) {
+        start = s.next;
+        exponent += take_digits(&s, &digits);
+        exponent -= s.next - start;
+        any |= s.next > start;
     }
     if (take(&s, 'e', 'E')) {
         const bool down = take_minus(&s);
@@ -76,6 +88,7 @@ bool wbm_parse_decimal(const char *text, size_t length, double *value) {
         for (; at_digit(&s); s.next++) written = written < MAX_EXPONENT ? written * 10 + (*s.next - '0') : written;
         exponent += down ? -written : written;
     }
+    for (; digits && digits % 10000 == 0 && exponent <= -4; digits /= 10000) exponent += 4;
     for (; digits && digits % 10 == 0 && exponent < 0; digits /= 10) exponent++;
     *value = (negative ? -1 : 1) * times_ten_to(digits, exponent);
     return any && s.next == s.end && isfinite(*value);

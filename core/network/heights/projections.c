@@ -96,18 +96,17 @@ static void look_up(const wbm_node_plan *plan, wbm_xz place, double reach, const
 static void walk(const wbm_node_plan *plan, wbm_xz place, double reach, const wbm_ribbon *ribbon,
                  wbm_projections *found) {
     const wbm_area area = wbm_area_around(place, reach), *areas = &plan->near_steps.areas[ribbon->first_step];
-    const wbm_slice *slices = ribbon->slices.items;
-    const size_t count = ribbon->slices.count - 1;
+    const wbm_slice *first = ribbon->slices.items, *last = first + ribbon->slices.count - 1;
     wbm_projection best = {.distance = INFINITY};
-    double past = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double beyond = i + 1 < count ? ahead_of(&slices[i + 1], place) : 0;
-        /* One branch, which is mostly not taken. */
-        const bool is_beside = (past >= -STEP_OVERLAP) & (beyond <= STEP_OVERLAP);
-        past = beyond;
-        if (!is_beside || !wbm_areas_touch(areas[i], area)) continue;
-        const wbm_projection projection = project(ribbon, &slices[i], place);
-        if (projection.distance < best.distance) best = projection;
+    /* It skips the steps that the place lies past, tries one, and skips those that it lies short of. */
+    for (const wbm_slice *slice = first; slice < last;) {
+        while (slice + 1 < last && ahead_of(slice + 1, place) > STEP_OVERLAP) slice++;
+        if (wbm_areas_touch(areas[slice - first], area)) {
+            const wbm_projection projection = project(ribbon, slice, place);
+            if (projection.distance < best.distance) best = projection;
+        }
+        slice++;
+        while (slice < last && ahead_of(slice, place) < -STEP_OVERLAP) slice++;
     }
     if (best.ribbon) keep_if_near(found, &best);
 }
