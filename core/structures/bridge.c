@@ -1,10 +1,10 @@
 /* Bridges: a deck, piers, and an abutment where it meets the ground. */
 #include "structures/builder.h"
+#include "structures/site_neighbours.h"
 
 /* All in metres. */
-#define HEAD_HEIGHT 2.2   /* Over which a pier widens to the underside of the deck. */
-#define HEAD_EMBEDDED 0.1 /* In the deck. */
-#define ABUTMENT_LENGTH 3.2
+#define HEAD_HEIGHT 2.2     /* Over which a pier widens to the underside of the deck. */
+#define HEAD_EMBEDDED 0.1   /* In the deck. */
 #define ABUTMENT_PROUD 0.08 /* Of the deck's sides. */
 #define ABUTMENT_SEAT 0.12  /* Under the road's lowest ground. */
 #define POST_LENGTH 1.1
@@ -86,13 +86,25 @@ static bool post_yields(const wbm_structure_builder *structure, size_t first, si
     return false;
 }
 
+/* The least of the skirts of the bays that it stands in. */
+static double abutment_depth(const wbm_structure_builder *structure, size_t first, size_t end, int at_end) {
+    double depth = INFINITY, length = 0;
+    for (size_t k = 0; k < end - first && length < WBM_ABUTMENT_LENGTH; k++) {
+        const size_t i = at_end ? end - 1 - k : first + k;
+        depth = wbm_min(depth, structure->plan[i].skirt);
+        length += structure->site->bays[i].to - structure->site->bays[i].from;
+    }
+    return depth;
+}
+
 /* A seat under one end of the deck, and a post at the end of each parapet. */
 static void build_abutment(wbm_structure_builder *structure, size_t first, size_t end, int at_end) {
     const wbm_half_outline *deck = &structure->design->bridge.deck;
     const size_t last = at_end ? end - 1 : first;
     const double s = at_end ? structure->site->bays[last].to : structure->site->bays[last].from,
                  inward = at_end ? -1 : 1;
-    const double u = deck->outermost + ABUTMENT_PROUD, drop = structure->plan[last].skirt - deck->lowest;
+    const double u = deck->outermost + ABUTMENT_PROUD,
+                 drop = abutment_depth(structure, first, end, at_end) - deck->lowest;
     const bool yields[2] = {post_yields(structure, first, end, at_end, 0),
                             post_yields(structure, first, end, at_end, 1)};
     const double left = yields[0] ? -ABUTMENT_PROUD : u, right = yields[1] ? -ABUTMENT_PROUD : u;
@@ -102,7 +114,7 @@ static void build_abutment(wbm_structure_builder *structure, size_t first, size_
                                          {true, true, right, -ABUTMENT_SEAT, drop}},
                                         4,
                                         -ABUTMENT_PROUD};
-    build_block(structure, &seat, s - inward * ABUTMENT_PROUD, s + inward * ABUTMENT_LENGTH);
+    build_block(structure, &seat, s - inward * ABUTMENT_PROUD, s + inward * WBM_ABUTMENT_LENGTH);
     const double top = deck->highest + POST_PROUD, outer = u + ABUTMENT_PROUD;
     for (int side = 0; side < 2 && deck->highest > 0; side++) {
         const double start = side ? 0 : outer, stop = side ? outer : 0;

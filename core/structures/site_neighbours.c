@@ -147,6 +147,28 @@ static bool has_vertex_at(const wbm_site *junction, wbm_vec3 place) {
     return false;
 }
 
+/* An arm's first bay is carried as its junction is, and an abutment would follow that. */
+static bool starts_over_road(const wbm_site_list *near, const wbm_site *arm, int end) {
+    const wbm_site_bay *first = &arm->bays[end ? arm->bay_count - 1 : 0];
+    const wbm_ring *mouth = end_ring(arm, end);
+    const wbm_ring far = wbm_ring_moved(*mouth, (end ? -1 : 1) * (first->to - first->from + WBM_ABUTMENT_LENGTH));
+    const wbm_bay start = wbm_bay_between(end ? &far : mouth, end ? mouth : &far, (double[]){0, 0}, 0, arm->origin);
+    return wbm_look_beneath(near, &start, arm->origin, 0).open < INFINITY;
+}
+
+bool wbm_lacks_room_for_abutment(const wbm_site_list *near, const wbm_site *junction) {
+    for (size_t i = 0; i < 2 * near->count; i++) {
+        const wbm_site *arm = near->items[i / 2];
+        const int end = (int)(i % 2);
+        if (arm->is_junction) continue;
+        const wbm_vec3 edge = end_ring(arm, end)->left_edge;
+        if (wbm_areas_touch(junction->located.area, wbm_area_around(wbm_xz_of(edge), SAME_PLACE)) &&
+            starts_over_road(near, arm, end) && has_vertex_at(junction, edge))
+            return true;
+    }
+    return false;
+}
+
 const wbm_site *wbm_site_beyond(const wbm_site_map *map, const wbm_site *site, int end, int *its_end) {
     const wbm_ring *ring = end_ring(site, end);
     const wbm_vec3 edge = ring->left_edge;

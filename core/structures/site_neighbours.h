@@ -3,6 +3,8 @@
 
 #include "structures/site.h"
 
+#define WBM_ABUTMENT_LENGTH 3.2 /* Metres. */
+
 /* Inside wbm_arena_run. */
 wbm_site_list wbm_sites_in(wbm_arena *arena, const wbm_site_map *map, wbm_area area);
 
@@ -20,6 +22,10 @@ wbm_beneath wbm_look_beneath(const wbm_site_list *near, const wbm_bay *bay, wbm_
 /* Whether the middle half of a road in the open lies under a junction's very ground. Its strips, which are rectangles,
  * also cover the land between its arms. */
 bool wbm_junction_spans_road(const wbm_site_list *near, const wbm_site *junction);
+
+/* Whether a road in the open passes under one of a junction's arms so near that the arm's abutment would stand on it.
+ * It reads no site further off than wbm_twin_gap. */
+bool wbm_lacks_room_for_abutment(const wbm_site_list *near, const wbm_site *junction);
 
 bool wbm_lies_under_road(const wbm_site_list *near, const wbm_bay *bay, wbm_xz origin);
 

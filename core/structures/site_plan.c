@@ -22,6 +22,7 @@
 #define PIER_CLEARANCE 1.0
 #define PIER_FOOTING 6.0
 #define OVER_ROOF 0.3 /* A skirt or a pier ends so far over a tunnel. */
+#define OVER_ROAD 4.5 /* And an abutment so far over an open road. */
 #define PIER_FROM_ABUTMENT 8.0
 /* The spans that a deck may stretch to, to keep its piers out of a river. */
 #define LONGEST_CLEAR_SPAN 1.5
@@ -89,12 +90,18 @@ static chain_bay chain_bay_of(const wbm_site_list *near, const wbm_site *site, s
                        true,        .is_in_river = bay->is_in_river};
 }
 
-static uint8_t support_of_junction(const wbm_site_list *near, const wbm_site *junction) {
-    for (size_t i = 0; junction->bays[0].wanted == WBM_ON_GROUND && i < junction->bay_count; i++) {
-        if (chain_bay_of(near, junction, i).is_needed)
-            return wbm_junction_spans_road(near, junction) ? WBM_ON_BRIDGE : WBM_ON_GROUND;
+static bool junction_lies_over_road(const wbm_site_list *near, const wbm_site *junction) {
+    for (size_t i = 0; i < junction->bay_count; i++) {
+        if (chain_bay_of(near, junction, i).is_needed) return wbm_junction_spans_road(near, junction);
     }
-    return junction->bays[0].wanted;
+    return false;
+}
+
+static uint8_t support_of_junction(const wbm_site_list *near, const wbm_site *junction) {
+    const uint8_t wanted = junction->bays[0].wanted;
+    if (wanted != WBM_ON_GROUND) return wanted;
+    return junction_lies_over_road(near, junction) || wbm_lacks_room_for_abutment(near, junction) ? WBM_ON_BRIDGE
+                                                                                                  : WBM_ON_GROUND;
 }
 
 /* Mostly they are among those that have been found already. */
@@ -316,9 +323,14 @@ static void plan_skirts(const planner *plan, wbm_planned_bay *bays) {
     const double depth = skirt_depth(plan, bays);
     for (size_t i = 0; i < site->bay_count; i++) {
         const wbm_site_bay *bay = &site->bays[i];
-        const double tunnel = wbm_look_beneath(&plan->near, &bay->shape, site->origin, PIER_CLEARANCE).tunnel;
-        const double lowest = wbm_min(bay->shape.y[0], bay->shape.y[1]);
-        bays[i].skirt = (float)wbm_clamp(lowest - tunnel - OVER_ROOF, OVER_ROOF, depth);
+        const wbm_beneath near = wbm_look_beneath(&plan->near, &bay->shape, site->origin, PIER_CLEARANCE);
+        double bottom = near.tunnel + OVER_ROOF;
+        /* A junction on the ground leaves its arm no room to set an abutment back from a road beneath. */
+        if (near.open < INFINITY && !site->is_junction) {
+            const double road = wbm_look_beneath(&plan->near, &bay->shape, site->origin, 0).open;
+            if (road < INFINITY) bottom = wbm_max(bottom, road + OVER_ROAD - plan->design->bridge.deck.lowest);
+        }
+        bays[i].skirt = (float)wbm_clamp(wbm_min(bay->shape.y[0], bay->shape.y[1]) - bottom, OVER_ROOF, depth);
     }
 }
 

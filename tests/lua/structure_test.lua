@@ -264,6 +264,21 @@ check.test("a junction's parapet gives way to a road across it", function()
   assert_way_is_clear(world, across, 10, 160)
 end)
 
+check.test("a junction is a bridge where an arm has no room for its abutment before a road beneath", function()
+  local world = land(0)
+  local main = eastward(world, 0, 0)
+  world:road { profile = plain, points = { { 0, 0, 0 }, { 0, 0, 80 } } }
+  local carried = {}
+  for z = 14, 26, 2 do
+    local sunken = eastward(world, -8, z)
+    assert_way_is_clear(world, sunken, 170, 230)
+    carried[z] = main:structures()[1] ~= nil
+    sunken:remove()
+    check.equal(main:structures(), {})
+  end
+  assert(carried[14] and not carried[26])
+end)
+
 check.test("a bridge keeps its parapets over a road that passes beneath", function()
   local world = land(-20)
   eastward(world, 0, 0)
