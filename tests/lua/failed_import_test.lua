@@ -126,6 +126,15 @@ test("what a failed import removed is back in its order, with all that hung on i
   equal(world:hash(), fresh:hash())
 end)
 
+test("the terrain is still the world's own after a failed import tried others", function()
+  for _, cell in ipairs { 2, 1e9 } do
+    local world, old = furnished()
+    fails(function() fail_after(world, function() pcall(world.terrain, world, { cell = cell }) end) end, "too bad")
+    world:terrain {}
+    assert(old.terrain.removed)
+  end
+end)
+
 test("a second try gives the ids that a first would have", function()
   local fresh, tried = wb.world {}, wb.world {}
   fails(function() fail_after(tried, function() tried:import { file = MAP } end) end, "too bad")

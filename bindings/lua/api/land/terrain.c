@@ -66,8 +66,9 @@ static const wbm_lua_key keys[] = {
 };
 
 static wbm_status put(wbm_lua_member *member, void *desc, wbm_error *error) {
-    member->id = TERRAIN_ID;
-    return wbm_world_set_terrain(member->world->core, desc, error);
+    const wbm_status status = wbm_world_set_terrain(member->world->core, desc, error);
+    if (status == WBM_OK) member->id = TERRAIN_ID;
+    return status;
 }
 
 static wbm_status remove_from_core(wbm_world *world, uint64_t id, wbm_error *error) {

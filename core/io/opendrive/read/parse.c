@@ -188,7 +188,7 @@ static void close_element(wbm_xml_reader *xml, const char *name) {
 static void read_text(wbm_xml_reader *xml, const char *text, size_t length) {
     wbm_xodr_parser *work = (wbm_xodr_parser *)xml;
     if (!work->keeps_text) return;
-    wbm_xodr_limit(work, work->text.count + length, LONGEST_GEOREFERENCE, "bytes in a <geoReference>");
+    wbm_xodr_limit(work, work->text.count + length, LONGEST_GEOREFERENCE, "bytes");
     if (xml->status != WBM_OK) return;
     memcpy(work->text.items + work->text.count, text, length);
     work->text.count += length;
