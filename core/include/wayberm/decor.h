@@ -6,7 +6,7 @@
 
 WBM_BEGIN_DECLS
 
-#define WBM_MAX_DECOR 1000000           /**< Paints and placed models in one world, together. */
+#define WBM_MAX_DECOR 1000000           /**< Paints, placed models and lots' plots in a world. */
 #define WBM_MAX_DECOR_OFFSET 1000.0     /**< Metres from a road's centreline. */
 #define WBM_MAX_PAINT_SIZE 1000.0       /**< Metres each way, of a stencil or a rectangle. */
 #define WBM_MAX_FILL_LENGTH 10000.0     /**< Metres. */
