@@ -139,3 +139,16 @@ test("a ramp that is drawn across a barrier joins only the side that it leaves b
     assert(world:raycast({ x, 0.5, -3 }, { 0, 0, 1 }, 6), "the barrier is whole")
   end
 end)
+
+test("an island whose fillets leave nothing of the streets' edges still has their kerb", function()
+  local world = crossroads("stock:street", "stock:street")
+  world:road { profile = wb.profile { right = { "stock:lane" } }, points = { { 14, 0 }, { 0, 14 } } }
+  world:junction { at = { 0, 0 }, radius = 6 }
+  local highest = -math.huge
+  for x = 3.5, 10.5, 0.25 do
+    for z = 3.5, 14 - x, 0.25 do
+      highest = math.max(highest, assert(world:probe(x, z), "a hole").height)
+    end
+  end
+  assert(highest > 0.03)
+end)

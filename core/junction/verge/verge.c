@@ -99,6 +99,20 @@ static void make_corners(const wbm_verge *verge) {
     if (verge->closed) samples[sides].source = samples->source;
 }
 
+/* Round a small island the fillets may take up the whole edge of each road that has a verge. The widest of those then
+ * goes all the way round, or the island would be a bare hole. */
+static void keep_islands_verge(const wbm_verge *verge) {
+    wbm_verge_sample *samples = verge->samples.items;
+    wbm_edge_source widest = samples->source;
+    for (size_t i = 0; i < verge->samples.count; i++) {
+        const double width = wbm_source_verge(&samples[i].source);
+        if (width > 0 && !samples[i].source.is_loose) return;
+        if (width > wbm_source_verge(&widest)) widest = samples[i].source;
+    }
+    if (wbm_source_verge(&samples->source) > 0 || wbm_source_verge(&widest) == 0) return;
+    for (size_t i = 0; i < verge->samples.count; i++) samples[i].source = widest;
+}
+
 static bool is_pavement(const wbm_section *section) { return wbm_section_has_lane(section, WBM_USE_FOOT); }
 
 /* A wide verge that became a narrow one within the curve would leave a notch in its outer edge. So it keeps its width
@@ -250,6 +264,7 @@ wbm_verge wbm_verge_lay(const wbm_node_plan *plan, const wbm_boxes *boxes, const
     wbm_verge verge = {plan, !kerb->mouths[0]};
     list_samples(&verge, kerb, positions);
     make_corners(&verge);
+    if (verge.closed) keep_islands_verge(&verge);
     lengthen_corners(&verge);
     wbm_mark_parking(&verge, boxes);
     list_stretches(&verge);
