@@ -5,7 +5,7 @@
  * shows though it is thinner than a cell. Foliage goes through stochastic pruning: a random share of its cards stays,
  * and those grow to cover what the others did.
  *
- * meshoptimizer does worse on such models; docs/rendering.md has the comparison. */
+ * meshoptimizer does worse on such models; docs/renderer.md has the comparison. */
 #include "registry/model_lod.h"
 
 #include "base/arena.h"
