@@ -11,10 +11,9 @@ foreach(script IN LISTS scripts)
   get_filename_component(name "${script}" NAME_WE)
   string(REGEX REPLACE "_test$" "" subject ${name})
   add_test(NAME lua/${subject} COMMAND run_lua_test "tests/lua/${name}.lua" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-  file(STRINGS "${script}" slow LIMIT_COUNT 1 REGEX "^-- no-tsan$")
-  if(slow)
-    set_tests_properties(lua/${subject} PROPERTIES LABELS no-tsan)
-  endif()
+  file(STRINGS "${script}" labels REGEX "^-- no-[at]san$")
+  list(TRANSFORM labels REPLACE "^-- " "")
+  set_tests_properties(lua/${subject} PROPERTIES LABELS "${labels}")
 endforeach()
 
 # It lists the tree with find, and its result is the same on every system.

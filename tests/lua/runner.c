@@ -2,7 +2,7 @@
  *
  *     run_lua_test tests/lua/NAME_test.lua [WORDS OF THE CASES TO RUN]
  *
- * A line "-- trusted" in the file lifts the sandbox, and "-- no-tsan" keeps it from running under ThreadSanitizer. */
+ * A line "-- trusted" in the file lifts the sandbox, and "-- no-asan" or "-- no-tsan" keeps it from that sanitizer. */
 #include "support/scratch.h"
 #include "support/testing.h"
 #include "wayberm/lua.h"

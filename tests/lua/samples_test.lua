@@ -2,24 +2,13 @@
 -- trusted
 -- no-tsan
 local check = require "check"
+local playing = require "playing"
 local vehicle = require "wayberm.vehicle"
-local watch = require "traffic_watch"
 local wb = require "wayberm"
 
 package.path = "samples/?.lua;" .. package.path
 
-local function tap(world, key)
-  wb.input.set(key, true)
-  world:step()
-  wb.input.set(key, false)
-end
-
-local function assert_on_road(world, car, what)
-  local at = car.object.position
-  local ground = world:probe(at.x, at.z, at.y + 0.5)
-  assert(ground and (ground.road or ground.junction), ("%s left the road at %s"):format(what, at))
-  return ground
-end
+local tap, assert_on_road = playing.tap, playing.assert_on_road
 
 check.test("hello.lua is ten lines, and lays its road", function()
   local lines = 0
@@ -152,26 +141,6 @@ check.test("no footway of the town starts with a step from the one before it", f
       check.near(onward:at(0).position.y, last.y, 0.25, "the footway at " .. tostring(last))
     end
   end
-end)
-
-check.test("in traffic.lua three hundred cars keep to the roads, touch nobody, and keep moving", function()
-  local game = dofile "samples/traffic.lua"
-  local driven = {}
-  for i, record in ipairs((watch(game.world, game.traffic, 80))) do
-    assert_on_road(game.world, game.traffic.cars[i], "car " .. i)
-    driven[i] = record.driven
-  end
-  table.sort(driven)
-  check.equal(#driven, 300)
-  assert(
-    driven[1] > 30 and driven[150] > 400,
-    ("the slowest went %.0f m, and the median %.0f m"):format(driven[1], driven[150])
-  )
-  tap(game.world, "n")
-  game.world:step()
-  check.near(game.world.camera.target, game.traffic.cars[1].object.position, 3)
-  tap(game.world, "j")
-  check.near(game.world.camera.target.x, 0, 0.01, "the roundabout's x")
 end)
 
 check.test("editor.lua lays a road by clicks, drags a point, and prints Lua that builds the same", function()

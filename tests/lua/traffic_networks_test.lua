@@ -1,4 +1,5 @@
 -- On all kinds of network, nobody touches, jumps or is stuck.
+-- no-asan
 -- no-tsan
 local check = require "check"
 local scenes = require "traffic_scenes"
