@@ -254,3 +254,13 @@ check.test("a pavement runs on, level, across a footpath or a cycle path", funct
     end
   end
 end)
+
+check.test("a lane's errors name the lane's own methods", function()
+  local world = wb.world {}
+  world:road { profile = "stock:street", points = { { 0, 0 }, { 50, 0 } } }
+  local lane = world:lanes()[1]
+  for _, method in ipairs { "at", "point", "nearest" } do
+    local _, message = pcall(lane[method], lane, true)
+    assert(message:find("lane:" .. method, 1, true), message)
+  end
+end)

@@ -7,6 +7,7 @@
 
 #include "base/assert.h"
 #include "base/maths/vector.h"
+#include "geometry/transform.h"
 
 #include <string.h>
 
@@ -36,11 +37,6 @@ const uint32_t *wbm_model_compact(wbm_model_import *import, uint32_t *indices, s
     return used;
 }
 
-bool wbm_transform_reflects(const wbm_transform *transform) {
-    return wbm_dot(wbm_cross(transform->x, transform->y), transform->z) < 0;
-}
-
-/* The cofactors are the inverse transpose times the determinant, and exist even where the inverse does not. */
 wbm_vec3 wbm_transform_normal(const wbm_transform *transform, wbm_vec3 normal) {
     const wbm_transform cofactors = {wbm_cross(transform->y, transform->z), wbm_cross(transform->z, transform->x),
                                      wbm_cross(transform->x, transform->y)};

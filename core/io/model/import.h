@@ -125,7 +125,6 @@ const uint32_t *wbm_model_compact(wbm_model_import *import, uint32_t *indices, s
                                   size_t *used_count);
 /* A normal under any scale or shear. It stays on its side of the surface, in a reflection too. */
 wbm_vec3 wbm_transform_normal(const wbm_transform *transform, wbm_vec3 normal);
-bool wbm_transform_reflects(const wbm_transform *transform);
 /* Applies the material's mapping to the primitive's `uvs`, in place. */
 void wbm_model_map_uvs(const wbm_model_primitive *primitive);
 void wbm_model_add_primitive(wbm_model_import *import, wbm_model_mesh *mesh, const wbm_model_primitive *primitive);

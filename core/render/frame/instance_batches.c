@@ -6,6 +6,7 @@
 
 #include "base/assert.h"
 #include "base/maths/vector.h"
+#include "geometry/transform.h"
 
 #include <float.h>
 #include <string.h>
@@ -32,7 +33,7 @@ void wbm_instance_batches_clear(wbm_gpu_cache *cache, wbm_instance_batches *batc
 void wbm_instance_batches_add(wbm_gpu_cache *cache, wbm_instance_batches *batches, const wbm_batch_item *copy) {
     if (!copy->drawable || !copy->drawable->submesh_count || !WBM_GPU_RESERVE(cache->gpu, &cache->pending, 1)) return;
     const wbm_transform *transform = copy->transform;
-    const bool reflected = wbm_dot(wbm_cross(transform->x, transform->y), transform->z) < 0;
+    const bool reflected = wbm_transform_reflects(transform);
     wbm_instance_batch *batch = find_batch(cache, batches, copy->drawable, copy->group, reflected);
     if (!batch) return;
 

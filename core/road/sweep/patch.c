@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/weak.h"
+#include "geometry/transform.h"
 #include "registry/context.h"
 #include "road/sweep/builder.h"
 
@@ -116,7 +117,7 @@ wbm_prop wbm_patch_prop(const wbm_patch *patch, wbm_palette palette, size_t plac
                       .light = repeat->has_light ? wbm_light_place(&repeat->light, transform) : (wbm_light){0},
                       .transform = *transform,
                       .rotation = wbm_rotation_towards(transform->x, transform->y),
-                      .reflected = wbm_dot(wbm_cross(transform->x, transform->y), transform->z) < 0,
+                      .reflected = wbm_transform_reflects(transform),
                       .s = copy->s,
                       .is_panel = repeat->span,
                       .from = copy->from,

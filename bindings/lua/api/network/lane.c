@@ -67,9 +67,9 @@ static const wbm_route *line_of(lua_State *L) {
 }
 
 static int length(lua_State *L) { return wbm_lua_line_length(L, line_of(L)); }
-static int at(lua_State *L) { return wbm_lua_line_at(L, line_of(L)); }
-static int point(lua_State *L) { return wbm_lua_line_point(L, line_of(L)); }
-static int nearest(lua_State *L) { return wbm_lua_line_nearest(L, line_of(L)); }
+static int at(lua_State *L) { return wbm_lua_line_at(L, line_of(L), "lane:at"); }
+static int point(lua_State *L) { return wbm_lua_line_point(L, line_of(L), "lane:point"); }
+static int nearest(lua_State *L) { return wbm_lua_line_nearest(L, line_of(L), "lane:nearest"); }
 
 static int push_listed(lua_State *L) {
     const wbm_lua_listing *listing = lua_touserdata(L, 3);

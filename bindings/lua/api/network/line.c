@@ -16,9 +16,9 @@ int wbm_lua_line_length(lua_State *L, const wbm_route *route) {
     return 1;
 }
 
-int wbm_lua_line_at(lua_State *L, const wbm_route *route) {
-    const double s = wbm_lua_check_number(L, 2, "route:at", "s");
-    const double offset = lua_isnoneornil(L, 3) ? 0 : wbm_lua_check_number(L, 3, "route:at", "offset");
+int wbm_lua_line_at(lua_State *L, const wbm_route *route, const char *what) {
+    const double s = wbm_lua_check_number(L, 2, what, "s");
+    const double offset = lua_isnoneornil(L, 3) ? 0 : wbm_lua_check_number(L, 3, what, "offset");
     const wbm_route_sample point = wbm_route_at(route, s, offset);
     lua_getiuservalue(L, 1, 1);
     lua_createtable(L, 0, 8);
@@ -38,8 +38,8 @@ int wbm_lua_line_at(lua_State *L, const wbm_route *route) {
     return 1;
 }
 
-int wbm_lua_line_point(lua_State *L, const wbm_route *route) {
-    const wbm_route_sample found = wbm_route_at(route, wbm_lua_check_number(L, 2, "route:point", "s"), 0);
+int wbm_lua_line_point(lua_State *L, const wbm_route *route, const char *what) {
+    const wbm_route_sample found = wbm_route_at(route, wbm_lua_check_number(L, 2, what, "s"), 0);
     lua_pushnumber(L, found.position.x);
     lua_pushnumber(L, found.position.y);
     lua_pushnumber(L, found.position.z);
@@ -47,11 +47,11 @@ int wbm_lua_line_point(lua_State *L, const wbm_route *route) {
     return 4;
 }
 
-int wbm_lua_line_nearest(lua_State *L, const wbm_route *route) {
+int wbm_lua_line_nearest(lua_State *L, const wbm_route *route, const char *what) {
     wbm_position position;
-    wbm_lua_check(L, 2, "route:nearest", "position", wbm_lua_read_position, &position);
-    const double from = lua_isnoneornil(L, 3) ? 0 : wbm_lua_check_number(L, 3, "route:nearest", "from");
-    const double to = lua_isnoneornil(L, 4) ? INFINITY : wbm_lua_check_number(L, 4, "route:nearest", "to");
+    wbm_lua_check(L, 2, what, "position", wbm_lua_read_position, &position);
+    const double from = lua_isnoneornil(L, 3) ? 0 : wbm_lua_check_number(L, 3, what, "from");
+    const double to = lua_isnoneornil(L, 4) ? INFINITY : wbm_lua_check_number(L, 4, what, "to");
     const wbm_route_place found = wbm_route_nearest(route, position, from, to);
     lua_createtable(L, 0, 3);
     wbm_lua_set_number(L, "s", found.s);

@@ -27,9 +27,9 @@ static const wbm_route *self(lua_State *L) {
 }
 
 static int length(lua_State *L) { return wbm_lua_line_length(L, self(L)); }
-static int at(lua_State *L) { return wbm_lua_line_at(L, self(L)); }
-static int point(lua_State *L) { return wbm_lua_line_point(L, self(L)); }
-static int nearest(lua_State *L) { return wbm_lua_line_nearest(L, self(L)); }
+static int at(lua_State *L) { return wbm_lua_line_at(L, self(L), "route:at"); }
+static int point(lua_State *L) { return wbm_lua_line_point(L, self(L), "route:point"); }
+static int nearest(lua_State *L) { return wbm_lua_line_nearest(L, self(L), "route:nearest"); }
 
 static int lanes(lua_State *L) {
     size_t count = 0;

@@ -6,6 +6,7 @@
 #include "io/gltf/read/reader.h"
 
 #include "base/maths/vector.h"
+#include "geometry/transform.h"
 
 #include <stdio.h>
 

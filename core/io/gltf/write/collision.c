@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "base/maths/vector.h"
+#include "geometry/transform.h"
 #include "wayberm/models.h"
 
 /* A pose that departs from a turn and one scale by a smaller share counts as that. */
@@ -64,7 +65,7 @@ static json_int_t add_shape(wbm_gltf_writer *gltf, const char *name, wbm_gltf_pr
         wbm_to_floats(wbm_transform_direction(axes, wbm_from_floats(primitive.vertices[i].position)),
                       vertices[i].position);
     primitive.vertices = vertices;
-    const bool is_reflected = wbm_dot(wbm_cross(axes->x, axes->y), axes->z) < 0;
+    const bool is_reflected = wbm_transform_reflects(axes);
     json_t *primitives = json_array();
     add_faces(gltf, primitive, !is_reflected, is_reflected, primitives);
     wbm_free(gltf->allocator, vertices);

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/maths/vector.h"
+#include "geometry/transform.h"
 #include "wayberm/models.h"
 
 static uint64_t key_of(const wbm_gltf_writer *gltf, const wbm_model_data *model) {
@@ -81,7 +82,7 @@ static void add_drawn(wbm_gltf_writer *gltf, wbm_gltf_group group, const wbm_ins
 void wbm_gltf_add_instance(wbm_gltf_writer *gltf, wbm_gltf_group group, const wbm_instance *instance) {
     const wbm_model_data *model = wbm_model_get(gltf->registry, instance->model);
     const wbm_transform *pose = &instance->transform;
-    if (!model || wbm_dot(wbm_cross(pose->x, pose->y), pose->z) == 0) return;
+    if (!model || wbm_transform_determinant(pose) == 0) return;
     add_drawn(gltf, group, instance, model);
     if (gltf->desc->collision && model->collides) wbm_gltf_add_model_collision(gltf, instance);
 }
