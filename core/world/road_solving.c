@@ -306,17 +306,21 @@ static wbm_status solve_independent(void *user, size_t index, wbm_error *error) 
     return entry->spec && !entry->own && is_independent ? lay_own(world, entry, error) : WBM_OK;
 }
 
+static wbm_status complete_edited(void *user, size_t index, wbm_error *error) {
+    const wbm_world *world = user;
+    wbm_road_entry *entry = world->edited.items[index];
+    return entry->spec && !entry->alignment ? complete(world, entry, error) : WBM_OK;
+}
+
 wbm_status wbm_world_solve_alignments(wbm_world *world, wbm_error *error) {
     WBM_TRY(wbm_world_lay_rivers(world, error));
     invalidate_for_land(world);
     WBM_TRY(wbm_pool_for(world->context->pool, world->edited.count, solve_independent, world, error));
     for (size_t i = 0; i < world->edited.count; i++) {
         wbm_road_entry *entry = world->edited.items[i];
-        if (!entry->spec || entry->alignment) continue;
-        WBM_TRY(wbm_world_solve_road(world, entry, error));
-        WBM_TRY(complete(world, entry, error));
+        if (entry->spec && !entry->alignment) WBM_TRY(wbm_world_solve_road(world, entry, error));
     }
-    return WBM_OK;
+    return wbm_pool_for(world->context->pool, world->edited.count, complete_edited, world, error);
 }
 
 typedef struct structure_notes {

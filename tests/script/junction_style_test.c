@@ -404,9 +404,8 @@ static void a_solid_centre_line_is_no_lane_line_beside_an_inserted_lane(void **s
     assert_null(paint_at(snapshot, 50, LANE + 0.14));
 }
 
-#define PAINTED(area)                                                                                                  \
-    LINED_TEE("stock:driveway") "local area = world:paint { road = main, material = 'stock:yellow_paint', " area " }"  \
-                                                                                                                 "\n"
+#define YELLOW_AREA "local area = world:paint { road = main, material = 'stock:yellow_paint', "
+#define PAINTED(area) LINED_TEE("stock:driveway") YELLOW_AREA area " }\n"
 #define ZEBRA "between = { -3.2, 3.2 }, fill = 'zebra'"
 
 static void a_roads_lines_stop_at_a_painted_pattern(void **state) {

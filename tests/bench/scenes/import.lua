@@ -4,5 +4,5 @@ local wb = require "wayberm"
 ---@param file string From the project's folder.
 function _G.import(file)
   local world = wb.world { latitude = 48, longitude = 11 }
-  world:import { file = "../../" .. file }
+  world:import { file = "../../../" .. file }
 end

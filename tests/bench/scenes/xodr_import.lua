@@ -15,10 +15,10 @@ function _G.write_town(file, blocks)
     world:road { profile = profile, points = { { at, -60 }, { at + 8, side / 2 }, { at, side + 60 } } }
     world:junction { at = { at, at }, control = "signals", crossings = true }
   end
-  world:export("../../" .. file)
+  world:export("../../../" .. file)
 end
 
 ---@param file string
 function _G.import(file)
-  world:import { file = file:sub(1, 1) == "/" and file or "../../" .. file }
+  world:import { file = file:sub(1, 1) == "/" and file or "../../../" .. file }
 end
